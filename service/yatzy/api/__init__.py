@@ -1,0 +1,1 @@
+"""The HTTP service: one module for each resource, and the server that runs them."""

@@ -1,0 +1,76 @@
+"""The two ways to say no: to a request, and to an operator."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+Path: TypeAlias = tuple[str | int, ...]
+
+
+class Refusal(Exception):
+    """Input that cannot be served: a stable `code`, the cause in words, and the `path` to the culprit."""
+
+    def __init__(self, code: str, detail: str, *path: str | int) -> None:
+        super().__init__(detail)
+        self.code, self.detail, self.path = code, detail, path
+
+    def under(self, *path: str | int) -> "Refusal":
+        return Refusal(self.code, self.detail, *path, *self.path)
+
+
+class SetupError(Exception):
+    """A setting, file or machine that the operator must mend. The message is one line that names it."""
+
+
+def invalid(detail: str, *path: str | int) -> Refusal:
+    """A value of the wrong shape, as opposed to one that the game forbids."""
+    return Refusal("invalid-request", detail, *path)
+
+
+@contextmanager
+def within(*path: str | int) -> Iterator[None]:
+    """Locate refusals raised in the block below `path`."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise refusal.under(*path) from None
+
+
+def clip(text: str) -> str:
+    """Users' text, short enough to repeat in an error."""
+    return text if len(text) <= 64 else text[:61] + "..."
+
+
+def unknown(kind: str, name: str, known: Collection[str]) -> str:
+    """Say that `name` is not one of `known`, and which one was probably meant."""
+    name = clip(name)
+    if nearest := difflib.get_close_matches(name.lower(), known, n=1):
+        return f"Unknown {kind} {name!r}. Did you mean {nearest[0]!r}?"
+    choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 40 else ""
+    return f"Unknown {kind} {name!r}.{choices}"
+
+
+def as_object(value: object, keys: Collection[str], *path: str | int) -> dict[str, Any]:
+    """`value` as a JSON object that has no keys but `keys`."""
+    if type(value) is not dict:
+        raise invalid("Must be an object.", *path)
+    for key in value:
+        if key not in keys:
+            raise invalid(unknown("field", key, keys), *path, clip(key))
+    return value
+
+
+def as_integer(value: object, *path: str | int) -> int:
+    if type(value) is not int:
+        raise invalid("Must be an integer.", *path)
+    return value
+
+
+def flatten(messages: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:
+    """Marshmallow's nested messages as (path, message) pairs."""
+    if isinstance(messages, dict):
+        for key, inner in messages.items():
+            yield from flatten(inner, path if key == "_schema" else (*path, key))
+    else:
+        yield from ((path, message) for message in messages)

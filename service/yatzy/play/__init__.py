@@ -1,0 +1,1 @@
+"""What players ask of the engine: advice, turns, simulations, reviews and dice."""

@@ -1,0 +1,1 @@
+"""What the games allow and what they score, in plain Python."""

@@ -1,0 +1,155 @@
+"""Reading rule sets from TOML: the built-in ones, and an operator's house rules."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from marshmallow import ValidationError
+
+from yatzy.errors import Refusal, SetupError, flatten, invalid, unknown
+from yatzy.rules.category import LANGUAGES, Category, Names, Pattern
+from yatzy.rules.format import PATTERN_KEYS, CategorySchema, RuleSetSchema, check_pattern, check_ruleset
+from yatzy.rules.ruleset import MAX_CATEGORIES, Joker, RuleSet, UpperBonus
+
+BUILTIN = Path(__file__).with_name("builtin")
+DEFAULT_RULESET = "yatzy"
+MAX_FILE_BYTES = 64 * 1024
+
+Document = dict[str, Any]
+
+
+def load_rulesets(house_rules: Path | None = None) -> dict[str, RuleSet]:
+    """Every rule set by id, the default and its family first. A bad file raises SetupError."""
+    paths = dict(_files(BUILTIN))
+    for name, path in _files(house_rules) if house_rules else ():
+        if name in paths:
+            raise SetupError(f"{path}: there is already a rule set {name!r}. Rename the file.")
+        paths[name] = path
+    documents: dict[str, Document] = {}
+    rulesets: dict[str, RuleSet] = {}
+
+    def load(name: str, heirs: tuple[str, ...]) -> Document:
+        if name not in documents:
+            try:
+                own = _read(paths[name])
+                parent = own.pop("extends", None)
+                if parent is not None and parent not in paths:
+                    raise invalid(unknown("rule set", parent, paths), "extends")
+                if parent in (*heirs, name):
+                    raise invalid(f"{name} would extend itself.", "extends")
+                documents[name] = _extend(load(parent, (*heirs, name)) if parent else {}, own)
+                rulesets[name] = _build(name, documents[name])
+            except Refusal as refusal:
+                key = ".".join(map(str, refusal.path)).encode("unicode_escape").decode()
+                raise SetupError(f"{paths[name]}: {key}: {refusal.detail}") from None
+        return documents[name]
+
+    for name in paths:
+        load(name, ())
+    return {name: rulesets[name] for name in sorted(paths, key=lambda n: not n.startswith(DEFAULT_RULESET))}
+
+
+def _files(directory: Path) -> Iterator[tuple[str, Path]]:
+    for path in sorted(directory.iterdir(), key=lambda path: path.stem):
+        name = path.name.lower()
+        # Hidden entries are editors' lock files and the innards of a Kubernetes ConfigMap.
+        if name.startswith(".") or not name.endswith((".toml", ".toml.txt")):
+            continue
+        if not (match := re.fullmatch(r"([a-z0-9][a-z0-9-]{0,63})\.toml", name)):
+            raise SetupError(f"{path}: name the file ID.toml, with an ID of up to 64 of a-z, 0-9 and '-'.")
+        yield match[1], path
+
+
+def _read(path: Path) -> Document:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise SetupError(f"{path}: a rule set file is at most {MAX_FILE_BYTES} bytes.")
+        return _validate(RuleSetSchema(), tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError:
+        raise SetupError(f"{path}: the file is not UTF-8. Save it with that encoding.") from None
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"{path}: not valid TOML: {error}") from None
+    except OSError as error:
+        raise SetupError(f"{path}: {error.strerror}") from None
+
+
+def _validate(schema: RuleSetSchema | CategorySchema, data: object, *path: str) -> Document:
+    try:
+        document: Document = schema.load(data)  # type: ignore[arg-type]
+    except ValidationError as error:
+        key, message = next(flatten(error.messages))
+        raise invalid(message, *path, *key) from None
+    return document
+
+
+def _extend(parent: Document, own: Document) -> Document:
+    """`own` laid over `parent`. Tables merge key by key; the name is not inherited."""
+    merged = {**parent, "name": {}, **own}
+    for table in ("upper_bonus", "joker"):
+        if own.get(table) and parent.get(table):
+            merged[table] = parent[table] | own[table]
+    categories = dict(parent.get("categories", {}))
+    for name in merged.pop("remove", ()):
+        if categories.pop(name, None) is None:
+            raise invalid(unknown("category", name, categories), "remove")
+    schema = CategorySchema()
+    for name, table in own.get("categories", {}).items():
+        if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+            raise invalid("An id is up to 40 of a-z, 0-9 and '_', from a letter.", "categories", name)
+        categories = _change(categories, name, _validate(schema, table, "categories", name))
+    return {**merged, "categories": categories}
+
+
+def _change(categories: Document, name: str, changes: Document) -> Document:
+    """`categories` with one of them changed, moved or added."""
+    if name not in categories and not changes.keys() & {*PATTERN_KEYS, "points"}:
+        hint = unknown("category", name, categories)
+        raise invalid(f"{hint} A new one needs a pattern or points.", "categories", name)
+    replaced = (*PATTERN_KEYS, "same_face") if changes.keys() & PATTERN_KEYS else ()
+    kept = {key: value for key, value in categories.get(name, {}).items() if key not in replaced}
+    after = changes.pop("after", None)
+    categories = {**categories, name: kept | changes}
+    if after is None:
+        return categories
+    order = [other for other in categories if other != name]
+    if after not in order:
+        raise invalid(unknown("category", after, order), "categories", name, "after")
+    order.insert(order.index(after) + 1, name)
+    return {other: categories[other] for other in order}
+
+
+def _names(given: Names, default: str) -> Names:
+    fallback = given.get("en") or next(iter(given.values()), default)
+    return {language: given.get(language, fallback) for language in LANGUAGES}
+
+
+def _frozen(table: Document) -> Document:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in table.items()}
+
+
+def _build(name: str, document: Document) -> RuleSet:
+    settings = dict(document)
+    tables, bonus, joker = (settings.pop(key, None) for key in ("categories", "upper_bonus", "joker"))
+    if not 1 <= len(tables) <= MAX_CATEGORIES:
+        raise invalid(f"A card has 1 to {MAX_CATEGORIES} categories, not {len(tables)}.", "categories")
+    categories = []
+    for category, table in tables.items():
+        pattern = _frozen(table)
+        names = _names(pattern.pop("name", {}), category)
+        check_pattern(pattern, "categories", category)
+        categories.append(Category(category, names, Pattern(**pattern)))
+    for key, table, required in ("upper_bonus", bonus, UpperBonus._fields), ("joker", joker, ("category",)):
+        if table and (missing := [field for field in required if field not in table]):
+            raise invalid("Missing data for required field.", key, missing[0])
+    rules = RuleSet(
+        id=name,
+        names=_names(settings.pop("name"), name),
+        categories=tuple(sorted(categories, key=lambda category: category.section != "upper")),
+        upper_bonus=UpperBonus(**bonus) if bonus else None,
+        joker=Joker(**_frozen(joker)) if joker else None,
+        **settings,
+    )
+    check_ruleset(rules)
+    return rules
