@@ -1,0 +1,115 @@
+"""The kernels behind advice and reviews: the values of moves, of declarations, and where holds lead."""
+
+from typing import Any
+
+import numpy as np
+from numba import boolean, float64, int64
+
+from yatzy.play.choice import TIE, choose, choose_declaration, evaluate_for, first_best, positions_of, roll_of
+from yatzy.solver.encoding import RULES, Rules
+from yatzy.solver.jit import Array, array, kernel, record, routine
+from yatzy.solver.lanes import LANES
+from yatzy.solver.table import TABLE
+from yatzy.solver.turn import HOLD, TURN, Turn, evaluate_declarations, field, list_moves, place
+
+FILLED, UPPER, LAYER, DECLARED, DICE, ROLLS_LEFT, BANKED = range(7)  # the columns of a position
+
+# `detail` is a category's points, or a bit for each held position.
+RATED = np.dtype([("move", "i8"), ("detail", "i8"), ("expected", "f8"), ("loss", "f8")])
+
+
+@routine
+def enter(rules: Rules, turn: Turn, positions: Array, first: int) -> tuple[int, int]:
+    """Put the next positions in the lanes. Returns how many, and the most rolls that one has left."""
+    lanes, rolls_left = min(LANES, len(positions) - first), 0
+    for lane in range(lanes):
+        row = first + lane
+        turn.filled[lane], turn.upper[lane] = positions[row, FILLED], positions[row, UPPER]
+        turn.layer[lane], turn.declared[lane] = positions[row, LAYER], positions[row, DECLARED]
+        turn.roll[lane] = roll_of(rules, positions[row, DICE])
+        rolls_left = max(rolls_left, positions[row, ROLLS_LEFT])
+    return lanes, rolls_left
+
+
+@routine
+def rate(rules: Rules, turn: Turn, lane: int, position: Array, index: int, highest: float, out: Any) -> None:
+    """Describe a listed move. Moves that tie for best all get the highest value."""
+    move, value = np.int64(turn.moves[index]), turn.values[index]
+    if move < HOLD:
+        out.detail = rules.points[place(rules, turn, lane, turn.roll[lane])[0], move]
+    else:
+        out.detail = positions_of(rules, position[DICE], move - HOLD)  # type: ignore[arg-type]
+    best = np.floor((position[BANKED] + np.float64(highest)) * 1e4 + 0.5)
+    own = np.floor((position[BANKED] + np.float64(value)) * 1e4 + 0.5) if value < highest - TIE else best
+    out.move, out.expected, out.loss = move, own / 1e4, (best - own) / 1e4
+
+
+@kernel(
+    record(RULES), record(TURN), TABLE, float64, array("f8"), boolean,
+    array("i8", 2), array(RATED, 2), array("i8"),
+)  # fmt: skip
+def rate_positions(
+    rules: Rules, turn: Turn, table: Any, margin: float, allure: Array, chosen: bool,
+    positions: Array, out: Array, counts: Array,
+) -> None:  # fmt: skip
+    """Put a strategy's choice in `out[position, 0]`, and after it the moves by its table, best first.
+
+    If `chosen`, column 0 already names a move, which is rated instead.
+    """
+    for first in range(0, len(positions), LANES):
+        lanes, rolls_left = enter(rules, turn, positions, first)
+        evaluate_for(rules, table, turn, lanes, rolls_left, margin)
+        for lane in range(lanes):
+            row, roll = first + lane, turn.roll[lane]
+            count, highest = list_moves(rules, turn, lane, roll, positions[row, ROLLS_LEFT])
+            index = np.int64(0)
+            if chosen:
+                while index < count - 1 and turn.moves[index] != out[row, 0].move:
+                    index += 1
+            else:
+                index = choose(rules, turn, lane, roll, count, highest, margin, allure)  # type: ignore[assignment]
+            rate(rules, turn, lane, positions[row], index, highest, out[row, 0])  # type: ignore[arg-type]
+            counts[row] = min(count, out.shape[1] - 1)
+            for rank in range(counts[row]):
+                index = np.int64(0)
+                for other in range(1, count):
+                    if turn.values[other] > turn.values[index]:
+                        index = other  # type: ignore[assignment]
+                if turn.values[index] >= highest - TIE:
+                    index = first_best(turn, highest)  # type: ignore[assignment]
+                rate(rules, turn, lane, positions[row], index, highest, out[row, rank + 1])  # type: ignore[arg-type]
+                turn.values[index] = -np.inf
+
+
+@kernel(record(RULES), record(TURN), TABLE, array("i8", 2))
+def rate_declarations(rules: Rules, turn: Turn, table: Any, position: Array) -> int:
+    """Fill `turn.declarations[0]` for one position, and return the declarer's choice."""
+    lanes, _ = enter(rules, turn, position, np.int64(0))  # type: ignore[arg-type]
+    evaluate_declarations(rules, table, turn, lanes)
+    return choose_declaration(rules, turn, lanes - 1)
+
+
+@kernel(record(RULES), record(TURN), int64, array("f8", 3))
+def trace_outcomes(rules: Rules, turn: Turn, rolls_left: int, outcomes: Array) -> None:
+    """Follow optimal play from each hold of the turn that was last evaluated in lane 0.
+
+    `outcomes[hold, category]` becomes the chance of ending there, and the points times that chance.
+    """
+    lane = np.int64(0)
+    for left in range(rolls_left):
+        for roll in range(rules.nodes - rules.holds):
+            _, highest = list_moves(rules, turn, lane, roll, left)  # type: ignore[arg-type]
+            move, node = np.int64(turn.moves[first_best(turn, highest)]), rules.holds + roll
+            for category in range(rules.categories):
+                for part in range(2):
+                    outcomes[node, category, part] = outcomes[move - HOLD, category, part] if move >= HOLD else 0
+            if move < HOLD:
+                outcomes[node, move, 0] = 1
+                outcomes[node, move, 1] = rules.points[place(rules, turn, lane, roll)[0], move]  # type: ignore[arg-type]
+        for node in range(rules.holds - 1, -1, -1):
+            for category in range(rules.categories):
+                for part in range(2):
+                    total = 0.0
+                    for face in range(6):
+                        total += outcomes[field(rules.children[node], face), category, part]
+                    outcomes[node, category, part] = total / 6

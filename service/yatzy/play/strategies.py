@@ -1,0 +1,93 @@
+"""The four strengths of computer. Each is data for the one chooser.
+
+`optimal` plays the best move by the exact table, and `classic` the best by a table that it guesses from
+the rules. `greedy` takes the most tempting move. `casual` does too, of those that cost it little.
+"""
+
+from collections import Counter
+from functools import cache
+from math import comb, inf
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.rules.ruleset import MAX_CATEGORIES, RuleSet
+from yatzy.solver.build import last_turn_values
+from yatzy.solver.lattice import lattice
+from yatzy.solver.layout import UPPER_TOTALS, saved_layers, slots
+from yatzy.solver.table import Table
+
+STRATEGIES = ("optimal", "classic", "casual", "greedy")  # strongest first
+WITHOUT_TABLE = ("classic", "greedy")
+MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 6.0, "greedy": inf}
+
+# Classic's beliefs, calibrated on `yatzy`. Being free to choose a category is like having more rolls for it.
+UPPER_ROLLS = 1.3
+LOWER_WORTH = 1.0
+BONUS_FAITH = 1.0
+SAVED_ROLL = 0.4  # of the average category's worth
+
+
+class Strategy(NamedTuple):
+    """As kernels take it."""
+
+    table: tuple[Any, ...]
+    margin: float  # the expected points that it will give up for a more tempting move
+    allure: NDArray[np.float64]
+
+
+@cache
+def allure(dice: int) -> NDArray[np.float64]:
+    """How tempting each node is to keep: the most of a kind, then the fewest other dice, then the highest."""
+
+    def rank(faces: tuple[int, ...]) -> int:
+        alike, face = max(((count, face) for face, count in Counter(faces).items()), default=(0, 0))
+        return 100 * alike - 10 * (len(faces) - alike) + face
+
+    return np.array([rank(faces) for faces in lattice(dice).faces], np.float64)
+
+
+@cache
+def guess(rules: RuleSet) -> Table:
+    """What `classic` thinks a state is worth: its open categories, its chance of the bonus, its saved rolls."""
+    freedom = rules.order == "free" and not rules.declared_by
+    hit = 1 - (5 / 6) ** (rules.rolls * (UPPER_ROLLS if freedom else 1))  # a die ends on the wanted face
+    cost = np.zeros(MAX_CATEGORIES, np.float32)
+    for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(rules), strict=True)):
+        face = category.pattern.face
+        cost[i] = face * rules.dice * hit if face else alone * LOWER_WORTH
+
+    prospects = _bonus_prospects(rules, hit)
+    masks = np.arange(rules.everything + 1)
+    layers = max(2, saved_layers(rules, len(rules.categories)))
+    rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)])
+    # Saved rolls are worth less the fewer turns are left to spend them in, so each count of turns has a block.
+    turns_left = (len(rules.categories) - np.bitwise_count(masks).astype(np.intp)) * rules.saving
+    worth = SAVED_ROLL * cost.sum() / len(rules.categories)
+    values = np.zeros((turns_left.max() + 1, rows[-1]), np.float32)
+    turns = np.arange(len(values))[:, None]
+    saved = worth * turns * np.log1p(np.arange(layers) / np.maximum(turns, 1))
+    for first, end, prospect in zip(rows, rows[1:], prospects, strict=False):
+        values[:, first:end] = (saved[:, :, None] + prospect).reshape(len(values), -1)
+    start = turns_left * rows[-1] + rows[masks & rules.upper]
+    return Table(start.astype(np.uint32), values.ravel(), cost=cost)
+
+
+def _bonus_prospects(rules: RuleSet, hit: float) -> list[NDArray[np.float64]]:
+    """The bonus times its chance, by filled upper categories and slot, if each die hits independently."""
+    threshold, bonus = rules.upper_bonus or (0, 0)
+    totals = np.arange(UPPER_TOTALS)
+    chance = {rules.upper: (totals >= threshold).astype(np.float64)}
+    for filled in reversed(range(rules.upper)):
+        category = (~filled & filled + 1).bit_length() - 1
+        later, face = chance[filled | 1 << category], rules.categories[category].pattern.face or 0
+        chance[filled] = sum(  # type: ignore[assignment]
+            comb(rules.dice, n) * hit**n * (1 - hit) ** (rules.dice - n) * later.take(totals + n * face, mode="clip")
+            for n in range(rules.dice + 1)
+        )
+    width, _, total = slots(rules)
+    return [
+        np.append(0, BONUS_FAITH * bonus * chance[filled][total[filled, 1 : width[filled]]])
+        for filled in range(rules.upper + 1)
+    ]

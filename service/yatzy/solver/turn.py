@@ -1,0 +1,263 @@
+"""The one evaluation of a turn, by expectimax, for sixteen states at once.
+
+Table building, advice and play all fill the lanes of a TURN record and call `evaluate`. A roll costs two
+passes over the lattice. Going *up*, each node becomes the best of itself and the holds within it, so a
+roll ends with the value of its best move. Going *down*, each hold becomes the mean of its six children,
+which is the value of rolling the other dice.
+"""
+
+import threading
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from yatzy.rules import ruleset
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS
+from yatzy.solver.encoding import FIELD_BITS, HOLDS, NODES, OPPONENT, TARGETS, Rules
+from yatzy.solver.jit import Array, inlined, routine
+from yatzy.solver.lanes import LANES, add, divide, higher, load, lower, lowest_bit, splat, store
+
+DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
+MOVES = MAX_CATEGORIES + 64
+NEVER = -np.inf
+HOLD = 32  # a move is a category, or HOLD + a node
+
+TURN = np.dtype(
+    [
+        ("nodes", "f4", (NODES, LANES)),
+        ("holds", "f4", (DEPTH, HOLDS, LANES)),  # a hold's value, by the rolls left before it
+        ("futures", "f4", (DEPTH, TARGETS, LANES)),  # a target's value, by the rolls that it saves
+        ("worst", "f4", (NODES, LANES)),
+        # each lane's state
+        *((name, "i8", LANES) for name in ("filled", "upper", "layer", "declared", "roll")),
+        ("declarations", "f4", (LANES, MAX_CATEGORIES)),
+        # links from `futures` into the table
+        *((name, "u4", TARGETS * LANES) for name in ("link_cell", "link_index", "link_stride")),
+        *((name, "f4", TARGETS * LANES) for name in ("link_base", "link_step")),
+        # the moves of the position that was listed last
+        ("moves", "u2", MOVES),
+        ("values", "f4", MOVES),
+    ],
+    align=True,
+)
+
+Turn: TypeAlias = Any
+"""A record of type TURN."""
+
+first_open = inlined(ruleset.first_open)
+
+
+class _Workspace(threading.local):
+    """A TURN for each thread. Greenlets share their thread's, since none can switch within a kernel."""
+
+    def __init__(self) -> None:
+        memory = np.zeros(TURN.itemsize + 64, np.uint8)
+        aligned = -memory.ctypes.data % 64
+        self.turn: Turn = memory[aligned : aligned + TURN.itemsize].view(TURN)[0]
+
+
+workspace = _Workspace()
+
+
+@inlined
+def field(fields: int, i: int) -> int:
+    return fields >> FIELD_BITS * i & (1 << FIELD_BITS) - 1
+
+
+@inlined
+def playable(rules: Rules, turn: Turn, lane: int) -> int:
+    return turn.declared[lane] or first_open(rules.tiers, turn.filled[lane])
+
+
+@inlined
+def place(rules: Rules, turn: Turn, lane: int, roll: int) -> tuple[int, int]:
+    """A roll's placement, and the categories that it may go in."""
+    filled, face = turn.filled[lane], rules.alike[roll]
+    if face and filled & rules.joker:
+        own_filled = not rules.own[face] & ~filled
+        placement = rules.nodes - rules.holds + 2 * (np.int64(face) - 1) + own_filled
+        return placement, first_open(rules.extra_tiers[face], filled)
+    return roll, playable(rules, turn, lane)
+
+
+@inlined
+def extra_bonus(rules: Rules, turn: Turn, lane: int, placement: int, category: int) -> int:
+    earned: int = rules.extra_bonus * turn.layer[lane]
+    return earned if earned and rules.paying[placement] >> category & 1 else 0
+
+
+@routine
+def list_moves(rules: Rules, turn: Turn, lane: int, roll: int, rolls_left: int) -> tuple[int, float]:
+    """Fill `moves` and `values` in the order that breaks ties. Returns their count and the highest value."""
+    placement, legal = place(rules, turn, lane, roll)
+    futures, moves, values = turn.futures[rolls_left * rules.saving], turn.moves, turn.values
+    count, highest = np.uint64(0), np.float32(NEVER)
+    while legal:
+        category = lowest_bit(legal)
+        legal &= legal - 1
+        points = rules.points[placement, category] + extra_bonus(rules, turn, lane, placement, category)
+        value = futures[rules.target[placement, category], lane] + np.float32(points)
+        moves[count], values[count], highest = category, value, max(highest, value)
+        count += np.uint64(1)
+    if rolls_left:
+        holds, nodes = turn.holds[rolls_left], rules.moves[roll]
+        for i in range(np.uint64(rules.move_count[roll])):
+            value = holds[nodes[i], lane]
+            moves[count], values[count], highest = HOLD + nodes[i], value, max(highest, value)
+            count += np.uint64(1)
+    return np.int64(count), highest  # type: ignore[return-value]
+
+
+@inlined
+def look_up(table: Any, index: int, base: float, step: float) -> float:
+    _, values, packed, _, _ = table
+    return base + (step * np.float32(packed[index]) if len(packed) else values[index])  # type: ignore[no-any-return]
+
+
+@inlined
+def close_targets(rules: Rules, futures: Array) -> None:
+    for target in range(rules.targets):
+        store(futures, target, splat(NEVER))
+
+
+@routine
+def find_futures(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int, int]:
+    """Fill `futures[0]` from each lane's next states, and link to them if rolls can be saved.
+
+    Returns the number of links, and the categories that any lane may play.
+    """
+    start, _, packed, scales, cost = table
+    futures, saving, bonus = turn.futures[0], rules.saving, np.float32(rules.bonus)
+    close_targets(rules, futures)
+    links, categories = np.uint64(0), 0
+    for lane in range(np.uint64(lanes)):
+        upper, remaining = np.uint64(turn.upper[lane]), playable(rules, turn, np.int64(lane))
+        armed = 0 if saving else turn.layer[lane]
+        needed = rules.threshold - turn.upper[lane] if upper < rules.threshold else 1 << 30
+        categories |= remaining
+        while remaining:
+            category = np.uint64(lowest_bit(remaining))
+            filled = turn.filled[lane] | remaining & -remaining
+            remaining &= remaining - 1
+            row, section = np.uint64(filled), np.uint64(filled & rules.upper)
+            first, width, slot = start[row], rules.width[section], rules.slot[section]
+            low, step = (scales[row, 0], scales[row, 1]) if len(packed) else (np.float32(0), np.float32(1))
+            low -= cost[category]
+            for target in range(rules.first_target[category], rules.first_target[category + np.uint64(1)]):
+                adds = rules.adds[target]
+                index = np.uint64(first + (armed | rules.arms[target]) * width + slot[upper + adds])
+                base = low + bonus * np.float32(adds >= needed)
+                futures[target, lane] = look_up(table, index, base, step)
+                if saving:
+                    turn.link_cell[links], turn.link_stride[links] = target * LANES + lane, width
+                    turn.link_index[links], turn.link_base[links], turn.link_step[links] = index, base, step
+                    links += np.uint64(1)
+    return np.int64(links), categories  # type: ignore[return-value]
+
+
+@routine
+def follow_links(rules: Rules, table: Any, turn: Turn, links: int, saved: int) -> None:
+    futures = turn.futures[saved]
+    close_targets(rules, futures)
+    cells = futures.flat
+    for link in range(np.uint64(links)):
+        index = turn.link_index[link] + np.uint64(saved) * turn.link_stride[link]
+        cells[turn.link_cell[link]] = look_up(table, index, turn.link_base[link], turn.link_step[link])
+
+
+@routine
+def plant_seeds(rules: Rules, turn: Turn, categories: int, saved: int) -> None:
+    nodes, futures = turn.nodes, turn.futures[saved]
+    while categories:
+        category = lowest_bit(categories)
+        categories &= categories - 1
+        for seed in range(rules.first_seed[category], rules.first_seed[category + 1]):
+            node, target = field(rules.seeds[seed], 0), field(rules.seeds[seed], 1)
+            value = add(load(futures, target), splat(rules.seed_points[seed]))
+            store(nodes, node, higher(value, load(nodes, node)))
+
+
+@routine
+def pass_up(rules: Rules, nodes: Array) -> None:
+    for node in range(np.uint64(1), np.uint64(rules.nodes)):
+        parents = rules.parents[node]
+        best = higher(load(nodes, node), load(nodes, field(parents, 0)))
+        for i in range(1, 6):
+            if not parents >> FIELD_BITS * i:
+                break
+            best = higher(best, load(nodes, field(parents, i)))
+        store(nodes, node, best)
+
+
+@routine
+def pass_down(rules: Rules, nodes: Array) -> None:
+    six = splat(6)  # multiplying by a rounded sixth would bias a whole game by 0.0007
+    for node in range(rules.holds - 1, -1, -1):
+        children = rules.children[np.uint64(node)]
+        low, high = load(nodes, field(children, 0)), load(nodes, field(children, 3))
+        for face in range(1, 3):
+            low = add(low, load(nodes, field(children, face)))
+            high = add(high, load(nodes, field(children, face + 3)))
+        store(nodes, node, divide(add(low, high), six))
+
+
+@routine
+def score_extra_yahtzees(rules: Rules, turn: Turn, lanes: int) -> None:
+    """A joker's tiers can forbid what the seeds below it offer, so these six rolls are scored apart."""
+    for face in range(6):
+        node = np.int64(0)
+        for _ in range(rules.dice):
+            node = field(rules.children[node], face)
+        for lane in range(lanes):
+            if turn.filled[lane] & rules.joker:
+                turn.nodes[node, lane] = list_moves(rules, turn, lane, node - rules.holds, np.int64(0))[1]
+
+
+@routine
+def evaluate(rules: Rules, table: Any, turn: Turn, lanes: int, rolls: int, kept: int) -> None:
+    """Fill `futures`, and the first `kept` of `holds`, for up to `rolls` rolls left.
+
+    Node 0 holds no dice, so `holds[n, 0]` is the value of a whole turn of n rolls. The rolls' own
+    values, with one roll fewer left, remain in `nodes`.
+    """
+    nodes = turn.nodes
+    links, categories = find_futures(rules, table, turn, lanes)
+    for node in range(rules.nodes if rolls else 0):
+        store(nodes, node, splat(NEVER))
+    for left in range(rolls):
+        # A roll keeps the value it had with one roll fewer, which a further roll can only raise.
+        if left == 0 or rules.saving:
+            plant_seeds(rules, turn, categories, left)
+        pass_up(rules, nodes)
+        if left == 0 and rules.joker:
+            score_extra_yahtzees(rules, turn, lanes)
+        pass_down(rules, nodes)
+        holds = turn.holds[left + 1]
+        for node in range(kept):
+            store(holds, node, load(nodes, node))
+        if rules.saving and (left + 1 < rolls or kept > 1):
+            follow_links(rules, table, turn, links, left + 1)
+
+
+@routine
+def evaluate_declarations(rules: Rules, table: Any, turn: Turn, lanes: int) -> None:
+    """Fill `declarations`: before the first roll if the player declares, else after each lane's `roll`.
+
+    `worst` gets every first roll's value under the declaration that suits it least. All lanes must
+    have played the same number of turns.
+    """
+    for node in range(rules.holds, rules.nodes):
+        store(turn.worst, node, splat(-NEVER))
+    turn.declared[:] = 0
+    while True:
+        for lane in range(lanes):
+            remaining = first_open(rules.tiers, turn.filled[lane]) & -max(1, 2 * turn.declared[lane])
+            turn.declared[lane] = remaining & -remaining
+        if not turn.declared[0]:
+            return
+        evaluate(rules, table, turn, lanes, rules.rolls, np.int64(0))
+        for node in range(rules.holds, rules.nodes):
+            store(turn.worst, node, lower(load(turn.worst, node), load(turn.nodes, node)))
+        for lane in range(lanes):
+            node = rules.holds + turn.roll[lane] if rules.declarer == OPPONENT else 0
+            turn.declarations[lane, lowest_bit(turn.declared[lane])] = turn.nodes[node, lane]
