@@ -19,7 +19,9 @@ def _numbers(*files: str) -> list[int]:
 
 def cores() -> int:
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    quota, period = _numbers("cpu.max") or _numbers("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us") or (-1, 1)
+    quota, period = (
+        _numbers("cpu.max") or _numbers("cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us") or (-1, 1)
+    )
     return min(allowed, math.ceil(quota / period)) if quota > 0 else allowed
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from yatzy.errors import invalid
-from yatzy.play.choice import POSITIONS, TIE, pack
+from yatzy.play.choice import POSITIONS, TIE, as_row
 from yatzy.play.engine import Engine
 from yatzy.play.rating import RATED, rate_declarations, rate_positions, trace_outcomes
 from yatzy.play.strategies import WITHOUT_TABLE
@@ -14,29 +14,30 @@ from yatzy.rules.dice import parse_dice
 from yatzy.rules.position import Position
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.jit import Array
 from yatzy.solver.lattice import lattice
-from yatzy.solver.layout import layer
 from yatzy.solver.turn import HOLD, MOVES, workspace
 
 Move = dict[str, Any]
 
 
-def _rows(positions: Sequence[Position]) -> Array:
-    return np.array(
-        [
-            (card.filled, card.upper, layer(card), 0 if declared is None else 1 << declared, pack(dice), left, card.total)
-            for card, dice, left, declared in positions
-        ]
-    )
-
-
 def describe(rules: RuleSet, rated: list[tuple[int, int, float | None, float | None]]) -> list[Move]:
     categories, faces = rules.categories, lattice(rules.dice).faces
     return [
-        {"action": "hold", "hold": POSITIONS[detail], "keep": faces[move - HOLD], "expected_score": expected, "loss": loss}
+        {
+            "action": "hold",
+            "hold": POSITIONS[detail],
+            "keep": faces[move - HOLD],
+            "expected_score": expected,
+            "loss": loss,
+        }
         if move >= HOLD
-        else {"action": "score", "category": categories[move].id, "points": detail, "expected_score": expected, "loss": loss}
+        else {
+            "action": "score",
+            "category": categories[move].id,
+            "points": detail,
+            "expected_score": expected,
+            "loss": loss,
+        }
         for move, detail, expected, loss in rated
     ]
 
@@ -45,7 +46,7 @@ def rate(
     engine: Engine, strategy: str, positions: Sequence[Position], limit: int, chosen: Any = None
 ) -> list[list[Move]]:
     """For each position: the strategy's move, or the `chosen` one, and then up to `limit` best moves."""
-    rows, encoded, turn = _rows(positions), engine.encoded, workspace.turn
+    rows, encoded, turn = np.array([*map(as_row, positions)]), engine.encoded, workspace.turn
     rated, counts = np.empty((len(rows), limit + 1), RATED), np.empty(len(rows), np.int64)
     if chosen is not None:
         rated["move"][:, 0] = chosen
@@ -57,13 +58,17 @@ def rate(
     return [describe(engine.rules, rated[i, : count + 1].tolist()) for i, count in enumerate(counts.tolist())]
 
 
-def advise(engine: Engine, strategy: str, positions: Sequence[Position], limit: int | None) -> list[dict[str, Any]]:
+def advise(
+    engine: Engine, strategy: str, positions: Sequence[Position], limit: int | None
+) -> list[dict[str, Any]]:
     """`best` and `options` for each position, none of which may have a finished card."""
     rated = rate(engine, strategy, positions, min(limit or MOVES, MOVES))
     return [{"best": moves[0], "options": moves[1:]} for moves in rated]
 
 
-def advise_and_explain(engine: Engine, strategy: str, position: Position, limit: int | None) -> dict[str, Any]:
+def advise_and_explain(
+    engine: Engine, strategy: str, position: Position, limit: int | None
+) -> dict[str, Any]:
     """Advice whose holds say where the turn will end under optimal play."""
     engine.require_table("explain", "explain")
     (advice,) = advise(engine, strategy, [position], limit)
@@ -75,7 +80,9 @@ def advise_and_explain(engine: Engine, strategy: str, position: Position, limit:
     chances = outcomes[..., 0]
     points = np.divide(outcomes[..., 1], chances, where=chances > 0, out=np.zeros_like(chances)).round(4)
     likeliest = np.argsort(-chances, kind="stable")
-    for move, order, chance, mean in zip(holds, likeliest.tolist(), chances.tolist(), points.tolist(), strict=True):
+    for move, order, chance, mean in zip(
+        holds, likeliest.tolist(), chances.tolist(), points.tolist(), strict=True
+    ):
         move["outcomes"] = [
             {"category": categories[c].id, "probability": min(1.0, chance[c]), "expected_points": mean[c]}
             for c in order
@@ -88,7 +95,7 @@ def declarations(engine: Engine, card: Scorecard, dice: tuple[int, ...] | None) 
     """Each open category and the roller's expected score with it, the declarer's best choice first."""
     rules = engine.rules
     position = Position(card, dice or (1,) * rules.dice)
-    best = rate_declarations(engine.encoded, workspace.turn, engine.declarer(), _rows([position]))
+    best = rate_declarations(engine.encoded, workspace.turn, engine.declarer(), np.array([as_row(position)]))
     values = workspace.turn["declarations"][0].tolist()
     options = [
         (i, round(card.total + (values[i] if abs(values[i] - values[best]) > TIE else values[best]), 4))

@@ -8,17 +8,38 @@ from typing import Any
 import numpy as np
 
 from yatzy.rules.dice import MAX_DICE, Dice
+from yatzy.rules.position import Position
 from yatzy.solver.encoding import OPPONENT, Rules
 from yatzy.solver.jit import Array, inlined, routine
-from yatzy.solver.lanes import lowest_bit
-from yatzy.solver.turn import HOLD, NEVER, Turn, evaluate, extra_bonus, field, find_futures, first_open, follow_links, place
+from yatzy.solver.lanes import LANES, at_least, load, lowest_bit, splat
+from yatzy.solver.layout import layer
+from yatzy.solver.turn import (
+    HOLD,
+    NEVER,
+    Turn,
+    evaluate,
+    extra_bonus,
+    field,
+    first_open,
+    follow_links,
+    link_targets,
+    place,
+)
 
 TIE = 1e-4  # values this close count as equal
 POSITIONS = [tuple(i for i in range(MAX_DICE) if bits >> i & 1) for bits in range(1 << MAX_DICE)]
+FILLED, UPPER, LAYER, DECLARED, DICE, ROLLS_LEFT, BANKED = range(7)  # the columns of `as_row`
 
 
 def pack(dice: Dice) -> int:
     return int.from_bytes(bytes(dice), "little")
+
+
+def as_row(position: Position) -> tuple[int, ...]:
+    """A position as kernels take it."""
+    card, dice, rolls_left, declared = position
+    declared_bit = 0 if declared is None else 1 << declared
+    return card.filled, card.upper, layer(card), declared_bit, pack(dice), rolls_left, card.total
 
 
 @inlined
@@ -42,26 +63,49 @@ def positions_of(rules: Rules, dice: int, hold: int) -> int:
 
 
 @routine
+def enter(rules: Rules, turn: Turn, positions: Array, first: int) -> tuple[int, int]:
+    """Put the next positions in the lanes. Returns how many, and the most rolls that one has left."""
+    lanes, rolls_left = min(LANES, len(positions) - first), 0
+    for lane in range(lanes):
+        row = first + lane
+        turn.filled[lane], turn.upper[lane] = positions[row, FILLED], positions[row, UPPER]
+        turn.layer[lane], turn.declared[lane] = positions[row, LAYER], positions[row, DECLARED]
+        turn.roll[lane] = roll_of(rules, positions[row, DICE])
+        rolls_left = max(rolls_left, positions[row, ROLLS_LEFT])
+    return lanes, rolls_left
+
+
+@routine
 def evaluate_for(rules: Rules, table: Any, turn: Turn, lanes: int, rolls_left: int, margin: float) -> None:
     """Evaluate as much as a strategy looks at. With no limit to its margin, no hold's value matters."""
     if margin < np.inf:
         evaluate(rules, table, turn, lanes, rolls_left, rules.holds)
         return
-    links, _ = find_futures(rules, table, turn, lanes)
-    for saved in range(1, rolls_left * rules.saving + 1):
+    links, _ = link_targets(rules, table, turn, lanes)
+    for saved in range(rolls_left * rules.saving + 1):
         follow_links(rules, table, turn, links, saved)
 
 
 @inlined
+def tie_floor(highest: float) -> float:
+    return np.float32(highest) - np.float32(TIE)  # type: ignore[return-value]
+
+
+@inlined
 def first_best(turn: Turn, highest: float) -> int:
-    index = np.uint64(0)
-    while turn.values[index] < highest - TIE:
-        index += np.uint64(1)
-    return np.int64(index)  # type: ignore[return-value]
+    """The first move that ties with the highest. It compares 48 at a time, to spare a branch for each."""
+    floor, row, ties = splat(tie_floor(highest)), -3, 0
+    while not ties:
+        row += 3
+        for i in range(3):
+            ties |= at_least(load(turn.values, row + i), floor) << LANES * i
+    return row * LANES + lowest_bit(ties)  # type: ignore[no-any-return]
 
 
 @routine
-def most_tempting(rules: Rules, turn: Turn, lane: int, roll: int, count: int, floor: float, allure: Array) -> int:
+def most_tempting(
+    rules: Rules, turn: Turn, lane: int, roll: int, count: int, floor: float, allure: Array
+) -> int:
     """Of the moves worth `floor` or more, the one that keeps the most alluring dice, then scores most."""
     placement, _ = place(rules, turn, lane, roll)
     chosen, strongest = 0, NEVER

@@ -33,7 +33,9 @@ class Engine:
         """The exact table. An answer must not depend on how far a check has come, so that is refused."""
         state = self._state[0]
         if state == CHECKING:
-            raise Refusal("table-checking", f"The table of {self.rules.id} is being checked. Try again shortly.")
+            raise Refusal(
+                "table-checking", f"The table of {self.rules.id} is being checked. Try again shortly."
+            )
         return self._table if state == READY else None
 
     @property

@@ -5,30 +5,26 @@ from typing import Any
 import numpy as np
 from numba import boolean, float64, int64
 
-from yatzy.play.choice import TIE, choose, choose_declaration, evaluate_for, first_best, positions_of, roll_of
+from yatzy.play.choice import (
+    BANKED,
+    DICE,
+    ROLLS_LEFT,
+    choose,
+    choose_declaration,
+    enter,
+    evaluate_for,
+    first_best,
+    positions_of,
+    tie_floor,
+)
 from yatzy.solver.encoding import RULES, Rules
 from yatzy.solver.jit import Array, array, kernel, record, routine
 from yatzy.solver.lanes import LANES
 from yatzy.solver.table import TABLE
 from yatzy.solver.turn import HOLD, TURN, Turn, evaluate_declarations, field, list_moves, place
 
-FILLED, UPPER, LAYER, DECLARED, DICE, ROLLS_LEFT, BANKED = range(7)  # the columns of a position
-
 # `detail` is a category's points, or a bit for each held position.
 RATED = np.dtype([("move", "i8"), ("detail", "i8"), ("expected", "f8"), ("loss", "f8")])
-
-
-@routine
-def enter(rules: Rules, turn: Turn, positions: Array, first: int) -> tuple[int, int]:
-    """Put the next positions in the lanes. Returns how many, and the most rolls that one has left."""
-    lanes, rolls_left = min(LANES, len(positions) - first), 0
-    for lane in range(lanes):
-        row = first + lane
-        turn.filled[lane], turn.upper[lane] = positions[row, FILLED], positions[row, UPPER]
-        turn.layer[lane], turn.declared[lane] = positions[row, LAYER], positions[row, DECLARED]
-        turn.roll[lane] = roll_of(rules, positions[row, DICE])
-        rolls_left = max(rolls_left, positions[row, ROLLS_LEFT])
-    return lanes, rolls_left
 
 
 @routine
@@ -40,7 +36,7 @@ def rate(rules: Rules, turn: Turn, lane: int, position: Array, index: int, highe
     else:
         out.detail = positions_of(rules, position[DICE], move - HOLD)  # type: ignore[arg-type]
     best = np.floor((position[BANKED] + np.float64(highest)) * 1e4 + 0.5)
-    own = np.floor((position[BANKED] + np.float64(value)) * 1e4 + 0.5) if value < highest - TIE else best
+    own = np.floor((position[BANKED] + np.float64(value)) * 1e4 + 0.5) if value < tie_floor(highest) else best
     out.move, out.expected, out.loss = move, own / 1e4, (best - own) / 1e4
 
 
@@ -75,7 +71,7 @@ def rate_positions(
                 for other in range(1, count):
                     if turn.values[other] > turn.values[index]:
                         index = other  # type: ignore[assignment]
-                if turn.values[index] >= highest - TIE:
+                if turn.values[index] >= tie_floor(highest):
                     index = first_best(turn, highest)  # type: ignore[assignment]
                 rate(rules, turn, lane, positions[row], index, highest, out[row, rank + 1])  # type: ignore[arg-type]
                 turn.values[index] = -np.inf
@@ -102,7 +98,9 @@ def trace_outcomes(rules: Rules, turn: Turn, rolls_left: int, outcomes: Array) -
             move, node = np.int64(turn.moves[first_best(turn, highest)]), rules.holds + roll
             for category in range(rules.categories):
                 for part in range(2):
-                    outcomes[node, category, part] = outcomes[move - HOLD, category, part] if move >= HOLD else 0
+                    outcomes[node, category, part] = (
+                        outcomes[move - HOLD, category, part] if move >= HOLD else 0
+                    )
             if move < HOLD:
                 outcomes[node, move, 0] = 1
                 outcomes[node, move, 1] = rules.points[place(rules, turn, lane, roll)[0], move]  # type: ignore[arg-type]

@@ -33,4 +33,7 @@ def turn_dice(rules: RuleSet, seed: str, turn: int, rolls: int) -> list[Dice]:
 
 def schedule(rules: RuleSet, seed: str) -> list[list[Dice]]:
     """Every roll that a game can have, by turn."""
-    return [turn_dice(rules, seed, played + 1, rules.most_rolls(played)) for played in range(len(rules.categories))]
+    return [
+        turn_dice(rules, seed, played + 1, rules.most_rolls(played))
+        for played in range(len(rules.categories))
+    ]

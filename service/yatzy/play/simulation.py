@@ -8,8 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import int64, uint64
 
+from yatzy.errors import within
+from yatzy.play.choice import BANKED, UPPER
 from yatzy.play.engine import Engine
-from yatzy.play.games import GAINED, UPPER, play
+from yatzy.play.games import play
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.jit import Array, array, kernel
@@ -18,7 +20,7 @@ from yatzy.solver.lattice import lattice
 MAX_PLAYERS = 4
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 _WORK_PER_SECOND = 3e9  # in the units of `work`, on one core
-_WORK_PER_BATCH = 3e7
+_WORK_PER_BATCH = 1e8
 
 
 class Player(NamedTuple):
@@ -39,22 +41,20 @@ def games_per_second(rules: RuleSet) -> int:
     return int(float(f"{_WORK_PER_SECOND / work(rules):.1g}"))
 
 
-@kernel(uint64, int64, int64, array("i8", 3))
+@kernel(uint64, int64, int64, array("i8", 2))
 def deal(key: int, first_game: int, count: int, dice: Array) -> None:
-    """SplitMix64, entered at each game's own place, so that no game depends on how they are batched."""
-    rolls, step = dice.shape[1] * dice.shape[2], np.uint64(0x9E3779B97F4A7C15)
-    state = key + np.uint64(first_game * rolls) * step
-    flat = dice.flat
-    for i in range(dice.size):
-        state += step
-        bits = (state ^ state >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-        fraction, faces = np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(4)), 0
-        for position in range(6):  # its leading base-6 digits
-            fraction *= 6
-            faces |= (fraction >> 60) + 1 << 8 * position  # type: ignore[assignment]
-            fraction &= (1 << 60) - 1
-        flat[i] = faces & (1 << 8 * count) - 1
+    """Fill `dice[roll, game]` from SplitMix64, entered at each game's own place so that batches do not matter."""
+    for roll in range(len(dice)):
+        for game in range(dice.shape[1]):
+            bits = key + np.uint64((first_game + game) * len(dice) + roll) * np.uint64(0x9E3779B97F4A7C15)
+            bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+            bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+            fraction, faces = np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(4)), 0
+            for position in range(6):  # its leading base-6 digits
+                fraction *= 6
+                faces |= (fraction >> 60) + 1 << 8 * position  # type: ignore[assignment]
+                fraction &= (1 << 60) - 1
+            dice[roll, game] = faces & (1 << 8 * count) - 1
 
 
 class _Tally:
@@ -66,6 +66,15 @@ class _Tally:
         self.totals = np.zeros((players, highest + 1), np.int64)
         self.points, self.hits = np.zeros((2, players, len(rules.categories)), np.int64)
         self.bonuses, self.wins = np.zeros((2, players), np.int64)
+
+
+def check_players(engine: Engine, players: Sequence[Player]) -> None:
+    """Refuse now what `simulate` would refuse once it is under way."""
+    for i, (strategy, card) in enumerate(players):
+        with within("players", i):
+            engine.strategy(strategy)
+            if engine.rules.declared_by and card.turns_left:
+                engine.declarer()
 
 
 def simulate(
@@ -91,15 +100,15 @@ def simulate(
             totals = np.empty((len(players), min(batch, games - first)), np.int64)
             for i, (strategy, card) in enumerate(players):
                 rolls = card.saved_rolls + rules.most_rolls(max(0, card.turns_left - 1))
-                dice = np.empty((totals.shape[1], card.turns_left, rolls), np.int64)
-                deal(np.uint64(keys[i]), first, rules.dice, dice)  # type: ignore[arg-type]
-                results = play(engine, strategy, card, dice).results
-                totals[i] = card.total + results[:, GAINED]
+                dice = np.empty((card.turns_left, rolls, totals.shape[1]), np.int64)
+                deal(np.uint64(keys[i]), first, rules.dice, dice.reshape(-1, totals.shape[1]))  # type: ignore[arg-type]
+                ends, _, points = play(engine, strategy, card, dice)
+                totals[i] = ends[:, BANKED]
                 tally.totals[i] += np.bincount(totals[i], minlength=tally.totals.shape[1])
-                tally.points[i] += np.einsum("gc->c", results)[:UPPER]
-                tally.hits[i] += np.einsum("gc->c", np.sign(results))[:UPPER]
+                tally.points[i] += points.sum(axis=1)
+                tally.hits[i] += np.count_nonzero(points, axis=1)
                 if rules.upper_bonus:
-                    tally.bonuses[i] += np.count_nonzero(results[:, UPPER] >= rules.upper_bonus.threshold)
+                    tally.bonuses[i] += np.count_nonzero(ends[:, UPPER] >= rules.upper_bonus.threshold)
             leaders = totals == totals.max(axis=0)
             tally.wins += np.count_nonzero(leaders & (leaders.sum(axis=0) == 1), axis=1)
             progress(totals.shape[1])
@@ -137,7 +146,9 @@ def _summary(player: Player, tally: _Tally, i: int, games: int, target: int | No
         "mean": round(total / games, 4),
         "standard_error": round(std_dev / games**0.5, 4),
         "std_dev": round(std_dev, 4),
-        "percentiles": {f"p{percent}": int(np.searchsorted(at_most, percent * games)) for percent in PERCENTILES},
+        "percentiles": {
+            f"p{percent}": int(np.searchsorted(at_most, percent * games)) for percent in PERCENTILES
+        },
         "histogram": [{"score": score, "games": count} for score, count in histogram],
         "bonus_rate": int(tally.bonuses[i]) / games,
         "categories": {

@@ -20,12 +20,12 @@ from yatzy.solver.table import Table
 
 STRATEGIES = ("optimal", "classic", "casual", "greedy")  # strongest first
 WITHOUT_TABLE = ("classic", "greedy")
-MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 6.0, "greedy": inf}
+MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 7.75, "greedy": inf}
 
-# Classic's beliefs, calibrated on `yatzy`. Being free to choose a category is like having more rolls for it.
-UPPER_ROLLS = 1.3
-LOWER_WORTH = 1.0
-BONUS_FAITH = 1.0
+# What classic believes, calibrated on `yatzy`. It is this that makes it a good player and not a perfect one.
+LOWER_WORTH = 0.8  # of what a lower category scores in a turn spent on it alone,
+HOPE = 0.1  # plus this much of its highest score
+BONUS_FAITH = 0.7  # of the upper bonus
 SAVED_ROLL = 0.4  # of the average category's worth
 
 
@@ -51,14 +51,13 @@ def allure(dice: int) -> NDArray[np.float64]:
 @cache
 def guess(rules: RuleSet) -> Table:
     """What `classic` thinks a state is worth: its open categories, its chance of the bonus, its saved rolls."""
-    freedom = rules.order == "free" and not rules.declared_by
-    hit = 1 - (5 / 6) ** (rules.rolls * (UPPER_ROLLS if freedom else 1))  # a die ends on the wanted face
     cost = np.zeros(MAX_CATEGORIES, np.float32)
     for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(rules), strict=True)):
-        face = category.pattern.face
-        cost[i] = face * rules.dice * hit if face else alone * LOWER_WORTH
+        cost[i] = (
+            alone if category.section == "upper" else LOWER_WORTH * alone + HOPE * rules.highest_points[i]
+        )
 
-    prospects = _bonus_prospects(rules, hit)
+    prospects = _bonus_prospects(rules)
     masks = np.arange(rules.everything + 1)
     layers = max(2, saved_layers(rules, len(rules.categories)))
     rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)])
@@ -74,16 +73,20 @@ def guess(rules: RuleSet) -> Table:
     return Table(start.astype(np.uint32), values.ravel(), cost=cost)
 
 
-def _bonus_prospects(rules: RuleSet, hit: float) -> list[NDArray[np.float64]]:
-    """The bonus times its chance, by filled upper categories and slot, if each die hits independently."""
+def _bonus_prospects(rules: RuleSet) -> list[NDArray[np.float64]]:
+    """The bonus times its chance, by filled upper categories and slot, if each gets one turn."""
     threshold, bonus = rules.upper_bonus or (0, 0)
+    hit = 1 - (5 / 6) ** rules.rolls  # that a die ends on the wanted face
     totals = np.arange(UPPER_TOTALS)
     chance = {rules.upper: (totals >= threshold).astype(np.float64)}
     for filled in reversed(range(rules.upper)):
         category = (~filled & filled + 1).bit_length() - 1
         later, face = chance[filled | 1 << category], rules.categories[category].pattern.face or 0
         chance[filled] = sum(  # type: ignore[assignment]
-            comb(rules.dice, n) * hit**n * (1 - hit) ** (rules.dice - n) * later.take(totals + n * face, mode="clip")
+            comb(rules.dice, n)
+            * hit**n
+            * (1 - hit) ** (rules.dice - n)
+            * later.take(totals + n * face, mode="clip")
             for n in range(rules.dice + 1)
         )
     width, _, total = slots(rules)

@@ -142,7 +142,9 @@ class RuleSet:
                     as_joker[i] = 0
             for own_filled in (False, True):
                 is_joker = own_filled or joker.when == "always"
-                placements[face, own_filled] = Placement(tiers, tuple(as_joker) if is_joker else usual, paying)
+                placements[face, own_filled] = Placement(
+                    tiers, tuple(as_joker) if is_joker else usual, paying
+                )
         return placements
 
     def placement(self, roll: Roll, filled: int) -> Placement:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -89,7 +90,9 @@ def pack_rows(masks: Array, sizes: Array, start: Array, values: Array, packed: A
 
 
 def _solve_rows(rules: RuleSet, later: Table, masks: Array, layers: int, out: Array) -> None:
-    solve_rows(encode(rules), tuple(later), workspace.turn, masks, layers, out, np.zeros((LANES, 2), np.int64))
+    solve_rows(
+        encode(rules), tuple(later), workspace.turn, masks, layers, out, np.zeros((LANES, 2), np.int64)
+    )
 
 
 def last_turn_values(rules: RuleSet) -> list[float]:
@@ -109,7 +112,7 @@ def is_packed(rules: RuleSet) -> bool:
 def memory_needed(rules: RuleSet) -> int:
     """Bytes: the table, and the two neighbouring levels that are held at full precision."""
     sizes = [int(sizes.sum()) for _, sizes in levels(rules)]
-    return sum(sizes) * (2 if is_packed(rules) else 4) + 4 * max(map(sum, zip(sizes, sizes[1:], strict=False)))
+    return sum(sizes) * (2 if is_packed(rules) else 4) + 4 * max(map(sum, pairwise(sizes)))
 
 
 def solve(rules: RuleSet, threads: int, progress: Callable[[int], object] = lambda states: None) -> Table:

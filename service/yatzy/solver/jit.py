@@ -50,12 +50,16 @@ def array(dtype: Any, dimensions: int = 1, readonly: bool = False) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=readonly)
 
 
-def compile_kernels(cache: Path) -> None:
+def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: None) -> None:
     """Compile every kernel declared so far, or load it from `cache`, which need not be writable."""
+    if not _kernels:
+        return
     # numba notices a change only in a kernel's own file, so the directory is named after all of them.
     package = Path(__file__).parents[1]
     sources = sorted(path for part in ("rules", "solver", "play") for path in (package / part).glob("*.py"))
     directory = cache / hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
+    if not os.access(directory, os.W_OK):
+        on_first_use()
     with contextlib.suppress(OSError):
         directory.mkdir(parents=True, exist_ok=True)
     while _kernels:

@@ -26,7 +26,7 @@ def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _load(typing: Any, rows: Any, row: Any) -> Any:
-    """`rows[row]`, from a contiguous float32 array whose last dimension is LANES."""
+    """The `row`-th LANES values of a contiguous float32 array."""
     return _LANES(rows, types.intp), lambda *call: call[1].load(_row(*call), align=4)
 
 
@@ -52,13 +52,23 @@ def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
     return intrinsic(operation)
 
 
+def _at_least(typing: Any, lanes: Any, floor: Any) -> Any:
+    """A bit for each lane that reaches the floor."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered(">=", *args), ir.IntType(LANES))
+        return builder.zext(bits, ir.IntType(64))
+
+    return types.int64(_LANES, _LANES), generate
+
+
 def _lowest_bit(typing: Any, mask: Any) -> Any:
     """The number of the lowest bit that is set."""
     zero_is_undefined = ir.IntType(1)(1)
     return types.int64(types.int64), lambda context, builder, _, args: builder.cttz(*args, zero_is_undefined)
 
 
-load, store, splat, lowest_bit = map(intrinsic, (_load, _store, _splat, _lowest_bit))
+load, store, splat, at_least, lowest_bit = map(intrinsic, (_load, _store, _splat, _at_least, _lowest_bit))
 add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
 divide = _lanewise(lambda builder, a, b: builder.fdiv(a, b))
 higher = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))

@@ -38,7 +38,9 @@ def slots(rules: RuleSet) -> Slots:
             last = filled.bit_length() - 1
             before = reachable[filled ^ 1 << last]
             reachable.append({total + points for total in before for points in rules.possible_points[last]})
-        live = sorted(reachable[filled].intersection(range(threshold - rules.upper_headroom[filled], threshold)))
+        live = sorted(
+            reachable[filled].intersection(range(threshold - rules.upper_headroom[filled], threshold))
+        )
         result.width[filled] = len(live) + 1
         result.slot[filled, live] = range(1, len(live) + 1)
         result.total[filled, 1 : len(live) + 1] = live

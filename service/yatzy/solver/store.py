@@ -110,7 +110,9 @@ class Store:
         except OSError as error:
             if error.errno not in DISK_FULL:
                 state = "is damaged" if os.path.exists(self.path(rules)) else "is missing"  # noqa: PTH110
-                raise SetupError(f"{self.path(rules)} {state}, and cannot be written: {error.strerror}.") from None
+                raise SetupError(
+                    f"{self.path(rules)} {state}, and cannot be written: {error.strerror}."
+                ) from None
 
     def require_room(self, rules: RuleSet) -> None:
         """Refuse a build that cannot finish, before it starts."""

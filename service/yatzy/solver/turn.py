@@ -18,7 +18,7 @@ from yatzy.solver.jit import Array, inlined, routine
 from yatzy.solver.lanes import LANES, add, divide, higher, load, lower, lowest_bit, splat, store
 
 DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
-MOVES = MAX_CATEGORIES + 64
+MOVES = 6 * LANES  # room for every category and 63 holds
 NEVER = -np.inf
 HOLD = 32  # a move is a category, or HOLD + a node
 
@@ -29,7 +29,8 @@ TURN = np.dtype(
         ("futures", "f4", (DEPTH, TARGETS, LANES)),  # a target's value, by the rolls that it saves
         ("worst", "f4", (NODES, LANES)),
         # each lane's state
-        *((name, "i8", LANES) for name in ("filled", "upper", "layer", "declared", "roll")),
+        *((name, "i8", LANES) for name in ("filled", "upper", "layer", "declared", "roll", "chosen")),
+        ("playable", "i4", LANES),
         ("declarations", "f4", (LANES, MAX_CATEGORIES)),
         # links from `futures` into the table
         *((name, "u4", TARGETS * LANES) for name in ("link_cell", "link_index", "link_stride")),
@@ -65,6 +66,12 @@ def field(fields: int, i: int) -> int:
 
 
 @inlined
+def larger(a: float, b: float) -> float:
+    """`max` in one instruction, without its care for NaN."""
+    return a if a > b else b
+
+
+@inlined
 def playable(rules: Rules, turn: Turn, lane: int) -> int:
     return turn.declared[lane] or first_open(rules.tiers, turn.filled[lane])
 
@@ -97,72 +104,74 @@ def list_moves(rules: Rules, turn: Turn, lane: int, roll: int, rolls_left: int) 
         legal &= legal - 1
         points = rules.points[placement, category] + extra_bonus(rules, turn, lane, placement, category)
         value = futures[rules.target[placement, category], lane] + np.float32(points)
-        moves[count], values[count], highest = category, value, max(highest, value)
+        moves[count], values[count], highest = category, value, larger(value, highest)
         count += np.uint64(1)
     if rolls_left:
         holds, nodes = turn.holds[rolls_left], rules.moves[roll]
         for i in range(np.uint64(rules.move_count[roll])):
             value = holds[nodes[i], lane]
-            moves[count], values[count], highest = HOLD + nodes[i], value, max(highest, value)
+            moves[count], values[count], highest = HOLD + nodes[i], value, larger(value, highest)
             count += np.uint64(1)
     return np.int64(count), highest  # type: ignore[return-value]
 
 
-@inlined
-def look_up(table: Any, index: int, base: float, step: float) -> float:
-    _, values, packed, _, _ = table
-    return base + (step * np.float32(packed[index]) if len(packed) else values[index])  # type: ignore[no-any-return]
-
-
-@inlined
-def close_targets(rules: Rules, futures: Array) -> None:
-    for target in range(rules.targets):
-        store(futures, target, splat(NEVER))
-
-
 @routine
-def find_futures(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int, int]:
-    """Fill `futures[0]` from each lane's next states, and link to them if rolls can be saved.
+def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int, int]:
+    """Find each lane's next states. Returns the number of links, and the categories that any lane may play.
 
-    Returns the number of links, and the categories that any lane may play.
+    The table is read afterwards, in a loop so tight that its cache misses overlap.
     """
     start, _, packed, scales, cost = table
-    futures, saving, bonus = turn.futures[0], rules.saving, np.float32(rules.bonus)
-    close_targets(rules, futures)
+    saving, bonus = rules.saving, np.float32(rules.bonus)
     links, categories = np.uint64(0), 0
-    for lane in range(np.uint64(lanes)):
-        upper, remaining = np.uint64(turn.upper[lane]), playable(rules, turn, np.int64(lane))
-        armed = 0 if saving else turn.layer[lane]
-        needed = rules.threshold - turn.upper[lane] if upper < rules.threshold else 1 << 30
-        categories |= remaining
-        while remaining:
-            category = np.uint64(lowest_bit(remaining))
-            filled = turn.filled[lane] | remaining & -remaining
-            remaining &= remaining - 1
-            row, section = np.uint64(filled), np.uint64(filled & rules.upper)
+    for lane in range(LANES):
+        turn.playable[lane] = playable(rules, turn, lane) if lane < lanes else 0
+        categories |= turn.playable[lane]
+    # A category at a time, so that the CPU can predict how many targets there are.
+    for category in range(np.uint64(rules.categories)):
+        bit, waiting = 1 << np.int64(category), 0
+        if not categories & bit:
+            continue
+        for lane in range(LANES):
+            waiting |= (turn.playable[lane] & bit != 0) << lane
+        targets = range(rules.first_target[category], rules.first_target[category + np.uint64(1)])
+        while waiting:
+            at = np.uint64(lowest_bit(waiting))
+            waiting &= waiting - 1
+            upper, row = np.uint64(turn.upper[at]), np.uint64(turn.filled[at] | bit)
+            armed = 0 if saving else turn.layer[at]
+            needed = np.uint64(rules.threshold - 1) - upper  # wraps to a huge number once the bonus is earned
+            section = row & np.uint64(rules.upper)
             first, width, slot = start[row], rules.width[section], rules.slot[section]
             low, step = (scales[row, 0], scales[row, 1]) if len(packed) else (np.float32(0), np.float32(1))
             low -= cost[category]
-            for target in range(rules.first_target[category], rules.first_target[category + np.uint64(1)]):
+            for target in targets:
                 adds = rules.adds[target]
                 index = np.uint64(first + (armed | rules.arms[target]) * width + slot[upper + adds])
-                base = low + bonus * np.float32(adds >= needed)
-                futures[target, lane] = look_up(table, index, base, step)
-                if saving:
-                    turn.link_cell[links], turn.link_stride[links] = target * LANES + lane, width
-                    turn.link_index[links], turn.link_base[links], turn.link_step[links] = index, base, step
-                    links += np.uint64(1)
+                base = low + bonus * np.float32(adds > needed)
+                turn.link_cell[links], turn.link_index[links], turn.link_base[links] = (
+                    target * LANES + at,
+                    index,
+                    base,
+                )
+                if saving or len(packed):
+                    turn.link_stride[links], turn.link_step[links] = width, step
+                links += np.uint64(1)
     return np.int64(links), categories  # type: ignore[return-value]
 
 
 @routine
 def follow_links(rules: Rules, table: Any, turn: Turn, links: int, saved: int) -> None:
+    """Fill `futures[saved]`."""
+    _, values, packed, _, _ = table
     futures = turn.futures[saved]
-    close_targets(rules, futures)
+    for target in range(rules.targets):
+        store(futures, target, splat(NEVER))
     cells = futures.flat
     for link in range(np.uint64(links)):
-        index = turn.link_index[link] + np.uint64(saved) * turn.link_stride[link]
-        cells[turn.link_cell[link]] = look_up(table, index, turn.link_base[link], turn.link_step[link])
+        index = turn.link_index[link] + (np.uint64(saved) * turn.link_stride[link] if saved else np.uint64(0))
+        value = turn.link_step[link] * np.float32(packed[index]) if len(packed) else values[index]
+        cells[turn.link_cell[link]] = turn.link_base[link] + value
 
 
 @routine
@@ -221,7 +230,8 @@ def evaluate(rules: Rules, table: Any, turn: Turn, lanes: int, rolls: int, kept:
     values, with one roll fewer left, remain in `nodes`.
     """
     nodes = turn.nodes
-    links, categories = find_futures(rules, table, turn, lanes)
+    links, categories = link_targets(rules, table, turn, lanes)
+    follow_links(rules, table, turn, links, np.int64(0))
     for node in range(rules.nodes if rolls else 0):
         store(nodes, node, splat(NEVER))
     for left in range(rolls):

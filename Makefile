@@ -1,0 +1,49 @@
+# Every target sets up what it needs in .venv. It takes Python 3.11 or later, pip and make.
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest
+
+.PHONY: run test lint tables-maxi test-maxi test-browser test-clients test-deploy bench soak openapi pins
+
+run: $(VENV)/.has-service
+	$(BIN)/yatzy serve $(ARGS)
+
+test: $(VENV)/.has-test
+	$(PYTEST) $(ARGS)
+
+lint: $(VENV)/.has-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+tables-maxi: $(VENV)/.has-service
+	$(BIN)/yatzy tables build --all
+
+test-maxi test-deploy: test-%: $(VENV)/.has-test
+	$(PYTEST) tests/$* $(ARGS)
+
+test-browser test-clients: test-%: $(VENV)/.has-test $(VENV)/.has-%
+	$(PYTEST) tests/$* $(ARGS)
+
+bench: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks $(ARGS)
+
+soak: $(VENV)/.has-test
+	$(BIN)/python -m benchmarks.soak $(ARGS)
+
+openapi: $(VENV)/.has-service
+	$(BIN)/yatzy openapi > openapi/openapi.json
+
+pins: $(BIN)/python
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate \
+		--output-file constraints.txt $(ARGS) pyproject.toml
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: set PYTHON.")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.$(if $(filter service,$*),,[$*])'
+	@touch $@

@@ -1,0 +1,3 @@
+from yatzy.cli import main
+
+main()

@@ -1,0 +1,149 @@
+"""The best move, for one position or a thousand, and the best declaration."""
+
+from typing import Any
+
+import gevent
+import orjson
+from marshmallow import Schema, fields
+from marshmallow.validate import Length
+
+from yatzy.api import shapes
+from yatzy.api.reading import Loader
+from yatzy.api.resource import Resource
+from yatzy.api.service import Service
+from yatzy.api.shapes import given, optional
+from yatzy.errors import Refusal, invalid
+from yatzy.play.advice import advise, advise_and_explain, advise_declaration
+from yatzy.rules import position
+from yatzy.rules.ruleset import RuleSet
+from yatzy.rules.scorecard import Scorecard
+
+MAX_POSITIONS = 1000
+MAX_BATCH_MOVES = 10_000
+_CHUNK = 32  # positions between chances for other requests
+
+resource = Resource("advice", __name__, url_prefix="/v1", description="Exact expectimax.")
+
+
+class Position(Schema):
+    dice = shapes.dice()
+    rolls_left = shapes.integer(
+        0, **given("Rolls that the player may still make this turn, saved ones included.")
+    )
+    scorecard = shapes.scorecard()
+    declared = shapes.declared()
+
+
+class AdviceRequest(Position):
+    ruleset = shapes.ruleset()
+    strategy = shapes.strategy()
+    limit = shapes.integer(1, **optional("The most options to return; all if absent."))
+    explain = shapes.Flag(**optional("Add to each hold where the turn will end under optimal play."))
+
+
+class Advice(Schema):
+    best = fields.Nested(shapes.Move, required=True)
+    options = fields.List(
+        fields.Nested(shapes.Move),
+        **given("Distinct moves by exact value, best first. Empty without a table."),
+    )
+
+
+class BatchAdviceRequest(Schema):
+    ruleset = shapes.ruleset()
+    strategy = shapes.strategy()
+    limit = shapes.integer(
+        1, **optional(f"Options for each position; at most {MAX_BATCH_MOVES} in all.", load_default=1)
+    )
+    positions = shapes.Items(fields.Nested(Position), validate=Length(max=MAX_POSITIONS), required=True)
+
+
+class BatchAdvice(Schema):
+    results = fields.List(fields.Nested(Advice), **given("In the order of `positions`."))
+
+
+class DeclarationRequest(Schema):
+    ruleset = shapes.ruleset()
+    scorecard = shapes.scorecard()
+    dice = shapes.dice(**optional("The first roll; sabotage only, and required there."))
+
+
+class DeclarationOption(Schema):
+    category = fields.String(required=True)
+    expected_score = shapes.expected_score(nullable=False)
+
+
+class DeclarationOptions(Schema):
+    options = fields.List(
+        fields.Nested(DeclarationOption),
+        **given("The declarer's best choice first. Scores are the roller's."),
+    )
+
+
+_load_position = Loader(Position)
+
+
+def _parse(rules: RuleSet, given: dict[str, Any]) -> position.Position:
+    parsed = position.Position.parse(rules, given)
+    parsed.card.require_unfinished()
+    return parsed
+
+
+@resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest, errors=(503,))
+def get_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """Recommend a move
+
+    `best` is what `strategy` would do. `options` always has exact values. Moves within 0.0001 of the best
+    tie with it; then scores come first, in card order, and then holds of the most dice.
+    """
+    strategy, limit = body["strategy"], body.get("limit")
+    engine = service.engine(body["ruleset"], strategy)
+    parsed = _parse(engine.rules, body)
+    if body.get("explain"):
+        return advise_and_explain(engine, strategy, parsed, limit)
+    return advise(engine, strategy, [parsed], limit)[0]
+
+
+@resource.operation(
+    "/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, errors=(429, 503), batch=True
+)
+def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """Recommend moves for many positions
+
+    The same answers as one request for each, many times faster. One bad position refuses the whole batch.
+    """
+    strategy, limit, positions = body["strategy"], body["limit"], body["positions"]
+    engine = service.engine(body["ruleset"], strategy)
+    if type(positions) is not list:
+        raise invalid("Must be a list.", "positions")
+    if len(positions) > MAX_POSITIONS:
+        raise Refusal("limit-exceeded", f"A batch has at most {MAX_POSITIONS} positions.", "positions")
+    if len(positions) * limit > MAX_BATCH_MOVES:
+        raise Refusal("limit-exceeded", f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
+    results: list[orjson.Fragment] = []
+    for first in range(0, len(positions), _CHUNK):
+        chunk = []
+        for index, entry in enumerate(positions[first : first + _CHUNK], first):
+            try:
+                chunk.append(_parse(engine.rules, _load_position(entry)))
+            except Refusal as refusal:
+                raise refusal.under("positions", index) from None
+        results += [
+            orjson.Fragment(orjson.dumps(advice)) for advice in advise(engine, strategy, chunk, limit)
+        ]
+        gevent.sleep(0)
+    return {"results": results}
+
+
+@resource.operation(
+    "/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest, errors=(503,)
+)
+def get_declaration(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """Recommend a declaration
+
+    In preselect the player declares before rolling. In sabotage the opponent declares after the first
+    roll, and the best choice is the one that leaves the roller least.
+    """
+    engine = service.engine(body["ruleset"], "optimal")
+    card = Scorecard.parse(engine.rules, body.get("scorecard"))
+    return {"options": advise_declaration(engine, card, body.get("dice"))}

@@ -1,0 +1,46 @@
+"""What happens around every request: its id, its security headers, its metrics and its line in the log."""
+
+import os
+import re
+from collections.abc import Iterable
+from time import perf_counter
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from secure import ContentSecurityPolicy, Secure, XContentTypeOptions
+
+from yatzy.api import metrics
+
+_is_request_id = re.compile(r"[A-Za-z0-9._:=-]{1,128}").fullmatch
+_POLICY = ContentSecurityPolicy().default_src("'none'").frame_ancestors("'none'")
+_DATA_HEADERS = list(Secure(csp=_POLICY, xcto=XContentTypeOptions()).headers.items())
+
+
+class Observer:
+    """WSGI middleware, which costs a fraction of the same work in Flask's hooks."""
+
+    def __init__(self, app: WSGIApplication, log: Any = None) -> None:
+        self._app, self._log = app, log
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        began = perf_counter()
+        request_id = environ.get("HTTP_X_REQUEST_ID")
+        if not request_id or not _is_request_id(request_id):
+            request_id = os.urandom(8).hex()
+        environ["yatzy.request_id"] = request_id
+
+        def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
+            # The route and not the URL, which can hold a seed, is what gets counted and logged.
+            rule = environ["werkzeug.request"].url_rule
+            route, method = rule.rule if rule else "unmatched", environ["REQUEST_METHOD"]
+            problem, seconds = environ.get("yatzy.problem"), perf_counter() - began
+            metrics.count_request(route, method, status[:3], problem, seconds)
+            if self._log:
+                self._log.info(
+                    "request", request_id=request_id, method=method, route=route,
+                    status=int(status[:3]), code=problem, ms=round(seconds * 1000, 3),
+                )  # fmt: skip
+            security = environ.get("yatzy.security_headers", _DATA_HEADERS)
+            return start_response(status, [*headers, *security, ("X-Request-ID", request_id)], exc_info)
+
+        return self._app(environ, start)

@@ -1,0 +1,96 @@
+"""Every error as an RFC 9457 problem, with a stable code that decides its status."""
+
+import logging
+from http import HTTPStatus
+
+import orjson
+from flask import Response, current_app, request
+from marshmallow import Schema, fields
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
+
+from yatzy.errors import Refusal, unknown
+
+MEDIA_TYPE = "application/problem+json"
+STATUSES = {
+    "bad-request": 400,
+    "malformed-json": 400,
+    "forbidden": 403,
+    "not-found": 404,
+    "method-not-allowed": 405,
+    "request-timeout": 408,
+    "too-large": 413,
+    "unsupported-media-type": 415,
+    "invalid-request": 422,
+    "unknown-ruleset": 422,
+    "unknown-category": 422,
+    "illegal-category": 422,
+    "impossible-scorecard": 422,
+    "game-over": 422,
+    "strategy-unavailable": 422,
+    "limit-exceeded": 422,
+    "impossible-game": 422,
+    "dice-mismatch": 422,
+    "declaration-mismatch": 422,
+    "game-unfinished": 422,
+    "busy": 429,
+    "internal-error": 500,
+    "table-checking": 503,
+}
+
+
+class ProblemCause(Schema):
+    pointer = fields.String(
+        required=True, metadata={"description": "A JSON pointer into the body, or `/name` for a parameter."}
+    )
+    detail = fields.String(required=True)
+
+
+class Problem(Schema):
+    type = fields.String(required=True, metadata={"description": "`urn:yatzy:problem:` and the code."})
+    title = fields.String(required=True)
+    status = fields.Integer(required=True)
+    detail = fields.String(required=True, metadata={"description": "The cause, for a developer to read."})
+    code = fields.String(
+        required=True, metadata={"description": f"Stable; more may come. Now: {', '.join(STATUSES)}."}
+    )
+    errors = fields.List(fields.Nested(ProblemCause), required=True)
+
+
+def problem_body(refusal: Refusal, status: int) -> bytes:
+    pointer = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in refusal.path)
+    return orjson.dumps(
+        {
+            "type": f"urn:yatzy:problem:{refusal.code}",
+            "title": HTTPStatus(status).phrase,
+            "status": status,
+            "detail": f"{pointer[1:]}: {refusal.detail}" if pointer else refusal.detail,
+            "code": refusal.code,
+            "errors": [{"pointer": pointer, "detail": refusal.detail}] if pointer or status == 422 else [],
+        }
+    )
+
+
+def respond_to(error: Exception) -> Response:
+    """The application's one error handler."""
+    headers, status = {"Cache-Control": "no-store"}, None
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, NotFound):
+        paths = [rule.rule for rule in current_app.url_map.iter_rules() if rule.rule.startswith("/v1/")]
+        refusal = Refusal("not-found", unknown("path", request.path, paths))
+    elif isinstance(error, MethodNotAllowed):
+        headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
+        refusal = Refusal("method-not-allowed", f"This path allows {headers['Allow']}.")
+    elif isinstance(error, HTTPException):
+        refusal, status = Refusal("bad-request", error.description or error.name), error.code
+    else:
+        extra = {"request_id": request.environ.get("yatzy.request_id")}
+        logging.getLogger("yatzy").error("unhandled exception", exc_info=error, extra=extra)
+        refusal = Refusal(
+            "internal-error", "The service failed. Its log has the cause, under this X-Request-ID."
+        )
+    status = status or STATUSES[refusal.code]
+    if status in (429, 503):
+        headers["Retry-After"] = "1"
+    request.environ["yatzy.problem"] = refusal.code
+    return Response(problem_body(refusal, status), status, headers, content_type=MEDIA_TYPE)

@@ -1,0 +1,77 @@
+"""Reading a request strictly: its size, its JSON, and its fields by a marshmallow schema."""
+
+from typing import Any
+from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
+
+import orjson
+from gunicorn.http.errors import ParseException
+from marshmallow import Schema, ValidationError, missing
+
+from yatzy.errors import Refusal, as_object, clip, flatten, invalid
+
+MAX_BODY_BYTES = 64 * 1024
+MAX_BATCH_BYTES = 1024 * 1024
+
+
+def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
+    content_type = environ.get("CONTENT_TYPE", "")
+    if content_type.partition(";")[0].strip().lower() != "application/json":
+        raise Refusal("unsupported-media-type", "Send the body with Content-Type: application/json.")
+    # A chunked body states no length, so one byte too many is asked for.
+    length = int(environ.get("CONTENT_LENGTH") or -1)
+    try:
+        body: bytes = (
+            b"" if length > limit else environ["wsgi.input"].read(limit + 1 if length < 0 else length)
+        )
+    except TimeoutError:
+        raise Refusal("request-timeout", "The body did not arrive in time.") from None
+    except (OSError, ParseException):
+        raise Refusal("bad-request", "The body is cut short, or its chunks are malformed.") from None
+    if length > limit or len(body) > limit:
+        raise Refusal("too-large", f"This operation takes a body of at most {limit:,} bytes.")
+    return body
+
+
+def parse_json(body: bytes) -> object:
+    try:
+        return orjson.loads(body.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise Refusal("malformed-json", "The body is not UTF-8.") from None
+    except orjson.JSONDecodeError as error:
+        raise Refusal("malformed-json", f"The body is not valid JSON: {error}.") from None
+
+
+def parse_query(query: str) -> dict[str, str]:
+    parameters: dict[str, str] = {}
+    for name, value in parse_qsl(query, keep_blank_values=True):
+        if name in parameters:
+            raise invalid("Given more than once.", clip(name))
+        parameters[name] = value
+    return parameters
+
+
+class Loader:
+    """Loads a schema's fields, with null for absent and a hint for a misspelt name.
+
+    It visits only the fields that were sent, which takes a third of the time of `Schema.load`.
+    """
+
+    def __init__(self, schema: type[Schema]) -> None:
+        self._fields = fields = schema().load_fields
+        self._required = [name for name, field in fields.items() if field.required]
+        self._defaults = {name: f.load_default for name, f in fields.items() if f.load_default is not missing}
+
+    def __call__(self, data: object) -> dict[str, Any]:
+        loaded = self._defaults.copy()
+        for name, value in as_object(data, self._fields).items():
+            if value is not None:
+                try:
+                    loaded[name] = self._fields[name].deserialize(value)
+                except ValidationError as error:
+                    path, message = next(flatten(error.messages))
+                    raise invalid(message, name, *path) from None
+        for name in self._required:
+            if name not in loaded:
+                raise invalid("This field is required.", name)
+        return loaded

@@ -1,0 +1,84 @@
+"""A blueprint whose operations are documented by flask-smorest and served without its layers of wrappers."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any
+
+import orjson
+from flask import Response, current_app, request
+from flask_smorest import Blueprint
+from marshmallow import Schema
+
+from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES, Loader, parse_json, parse_query, read_body
+from yatzy.api.service import Service
+from yatzy.api.spec import response_name
+
+View = Callable[..., Any]
+
+
+def json_response(value: object) -> Response:
+    return Response(orjson.dumps(value), content_type="application/json")
+
+
+def cacheable(value: object, seconds: int) -> Response:
+    """A response that anyone may keep, and revalidate by its ETag."""
+    response = json_response(value)
+    response.headers["Cache-Control"] = f"public, max-age={seconds}"
+    response.add_etag()
+    response.make_conditional(request)
+    return response
+
+
+def uncacheable(value: object) -> Response:
+    response = json_response(value)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+class Resource(Blueprint):  # type: ignore[misc]
+    def operation(
+        self,
+        rule: str,
+        operation_id: str,
+        response: type[Schema],
+        *,
+        body: type[Schema] | None = None,
+        query: type[Schema] = Schema,
+        errors: tuple[int, ...] = (),
+        batch: bool = False,
+        **doc: Any,
+    ) -> Callable[[View], View]:
+        """Serve `view(service, fields, **path)`, by POST if it takes a `body` and else by GET.
+
+        The view's docstring describes it. `response` only documents what it returns, as tests check.
+        A `batch` has a larger body, and waits its turn before that is parsed.
+        """
+        load_query, load_body = Loader(query), body and Loader(body)
+        no_query = load_query({})
+
+        def register(view: View) -> View:
+            documented = self.response(200, response)(view)
+            if body:
+                documented = self.arguments(body)(documented)
+            if query is not Schema:
+                documented = self.arguments(query, location="query")(documented)
+            for status in sorted({*errors, 422, *((400, 413, 415) if body else ())}):
+                documented = self.alt_response(status, response_name(status))(documented)
+            documented = self.doc(operationId=operation_id, **doc)(documented)
+
+            @wraps(documented)
+            def serve(**path: str) -> Response:
+                service: Service = current_app.extensions["yatzy"]
+                environ = request.environ
+                text = environ.get("QUERY_STRING")
+                fields = load_query(parse_query(text)) if text else no_query
+                raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
+                with service.batches.turn() if batch else nullcontext():
+                    result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
+                    return result if isinstance(result, Response) else json_response(result)
+
+            self.route(rule, methods=["POST" if body else "GET"])(serve)
+            return view
+
+        return register

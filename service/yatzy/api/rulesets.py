@@ -1,0 +1,157 @@
+"""The rule sets, described well enough for a client to draw a card and score it offline."""
+
+from typing import Any
+
+from flask import Response
+from marshmallow import Schema, fields
+
+from yatzy.api import shapes
+from yatzy.api.resource import Resource, cacheable
+from yatzy.api.service import Service
+from yatzy.api.shapes import given
+from yatzy.play.engine import CHECKING, READY, Engine
+from yatzy.play.simulation import games_per_second
+from yatzy.rules.category import LANGUAGES
+
+resource = Resource("rulesets", __name__, url_prefix="/v1", description="The games that this server knows.")
+_ID = [
+    {
+        "in": "path",
+        "name": "id",
+        "description": "A rule set id.",
+        "schema": {"type": "string"},
+        "example": "yatzy",
+    }
+]
+_FRESH_SECONDS = 300
+
+
+class LanguageQuery(Schema):
+    lang = shapes.Choice(
+        "language", LANGUAGES, load_default="en", **shapes.sometimes("For names: en, da or sv.")
+    )
+
+
+class UpperBonus(Schema):
+    threshold = fields.Integer(**given("The upper total that earns the bonus."))
+    points = fields.Integer(required=True)
+
+
+class Joker(Schema):
+    category = fields.String(**given("Once this is filled, all dice alike is an extra Yahtzee."))
+    tiers = fields.List(
+        fields.String(),
+        **given("It must go in the first of these with an open category: own, upper, lower, fixed, any."),
+    )
+    when = fields.String(**given("When it scores as a joker: `own-filled` or `always`."))
+    scores_upper = fields.Boolean(**given("If false, a joker scores 0 in the upper section."))
+    extra_bonus = fields.Integer(**given("Points for each extra Yahtzee, if `category` holds points."))
+    extra_bonus_in = fields.String(**given("Where it must go to earn them: `any` or `own`."))
+
+
+class Category(Schema):
+    id = fields.String(required=True)
+    name = fields.String(**given("Plain text, in the language asked for."))
+    section = fields.String(**given("`upper` or `lower`."))
+    possible_points = fields.List(fields.Integer(), **given("Everything that it can hold, ascending."))
+
+
+class Ruleset(Schema):
+    id = fields.String(required=True)
+    name = fields.String(**given("Plain text, in the language asked for."))
+    dice = fields.Integer(**given("The number of dice."))
+    rolls = fields.Integer(**given("Rolls in a turn, without saved ones."))
+    order = fields.String(**given("The order of play: `free`, `forced` or `half-forced`."))
+    declared_by = fields.String(
+        **given("`player` before the first roll, `opponent` after it, or null.", nullable=True)
+    )
+    saving = fields.Boolean(**given("Whether unused rolls are kept for later turns."))
+    upper_bonus = fields.Nested(UpperBonus, required=True, allow_none=True)
+    joker = fields.Nested(Joker, required=True, allow_none=True)
+    categories = fields.List(fields.Nested(Category), **given("In card order."))
+    expected_score = shapes.expected_score()
+    strategies = fields.List(fields.String(), **given("Those that are available, strongest first."))
+    max_simulated_games = fields.Integer(**given("The most games times players in one simulation."))
+
+
+class RulesetList(Schema):
+    rulesets = fields.List(fields.Nested(Ruleset), required=True)
+
+
+class RollPoints(Schema):
+    dice = fields.List(fields.Integer(), **given("Faces, ascending."))
+    points = fields.List(fields.Integer(), **given("In the order of `categories`."))
+
+
+class PointsTable(Schema):
+    ruleset = fields.String(required=True)
+    categories = fields.List(fields.String(), **given("Ids in card order."))
+    rolls = fields.List(fields.Nested(RollPoints), **given("Every distinct roll."))
+
+
+def _describe(engine: Engine, language: str) -> dict[str, Any]:
+    rules, joker = engine.rules, engine.rules.joker
+    table = engine.table if engine.state == READY else None
+    return {
+        "id": rules.id,
+        "name": rules.names[language],
+        "dice": rules.dice,
+        "rolls": rules.rolls,
+        "order": rules.order,
+        "declared_by": rules.declared_by,
+        "saving": rules.saving,
+        "upper_bonus": rules.upper_bonus and rules.upper_bonus._asdict(),
+        "joker": joker and vars(joker) | {"tiers": (*joker.tiers, "any")},
+        "categories": [
+            {
+                "id": category.id,
+                "name": category.names[language],
+                "section": category.section,
+                "possible_points": sorted(points),
+            }
+            for category, points in zip(rules.categories, rules.possible_points, strict=True)
+        ],
+        "expected_score": table and round(table.game_value(rules), 4),
+        "strategies": engine.strategies,
+        "max_simulated_games": games_per_second(rules),
+    }
+
+
+def _fresh_seconds(*engines: Engine) -> int:
+    """A table that is being checked is about to change the description."""
+    return 0 if any(engine.state == CHECKING for engine in engines) else _FRESH_SECONDS
+
+
+@resource.operation("/rulesets", "listRulesets", RulesetList, query=LanguageQuery, errors=(304,))
+def list_rulesets(service: Service, query: dict[str, Any]) -> Response:
+    """List the rule sets
+
+    The built-in ones and this server's house rules, the default first.
+    """
+    engines = service.engines.values()
+    seconds = _fresh_seconds(*engines)
+    return cacheable({"rulesets": [_describe(engine, query["lang"]) for engine in engines]}, seconds)
+
+
+@resource.operation(
+    "/rulesets/<id>", "getRuleset", Ruleset, query=LanguageQuery, errors=(304, 404), parameters=_ID
+)
+def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
+    """Describe a rule set
+
+    Its card, its settings and the strategies that can play it.
+    """
+    engine = service.engines.find(id, "not-found")
+    seconds = _fresh_seconds(engine)
+    return cacheable(_describe(engine, query["lang"]), seconds)
+
+
+@resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404), parameters=_ID)
+def get_points(service: Service, query: dict[str, Any], id: str) -> Response:
+    """Get every roll's points
+
+    For scoring offline: sort the dice and look them up. Jokers depend on the card and are not included.
+    """
+    rules = service.engines.find(id, "not-found").rules
+    rolls = [{"dice": roll, "points": points} for roll, points in rules.points.items()]
+    return cacheable({"ruleset": id, "categories": list(rules.index), "rolls": rolls}, _FRESH_SECONDS)

@@ -1,0 +1,89 @@
+"""Keeping score: where dice may go, what they earn, and whether a card adds up."""
+
+from typing import Any
+
+from marshmallow import Schema, fields
+
+from yatzy.api import shapes
+from yatzy.api.resource import Resource
+from yatzy.api.service import Service
+from yatzy.api.shapes import given, optional
+from yatzy.errors import invalid
+from yatzy.rules.position import REASONS, Position
+from yatzy.rules.scorecard import Scorecard
+
+resource = Resource("scoring", __name__, url_prefix="/v1", description="Points, legal categories and totals.")
+
+
+class ScorecardRequest(Schema):
+    ruleset = shapes.ruleset()
+    scorecard = shapes.scorecard()
+
+
+class CategoriesRequest(ScorecardRequest):
+    dice = shapes.dice()
+    declared = shapes.declared()
+
+
+class ScoreRequest(CategoriesRequest):
+    category = fields.String(**given("Where the dice go."))
+    rolls_left = shapes.integer(
+        0, **optional("Rolls that go unused. Required with saving, where they are saved.")
+    )
+
+
+class ScoreResult(shapes.WithCard):
+    points = fields.Integer(**given("What was written in the category, without bonuses."))
+
+
+class CategoryOption(Schema):
+    id = fields.String(required=True)
+    legal = fields.Boolean(**given("Whether the dice may go here."))
+    points = fields.Integer(**given("What the dice are worth here, legal or not."))
+    reason = fields.String(
+        **given(f"Null if legal; else a stable code: {', '.join(REASONS)}.", nullable=True)
+    )
+
+
+class CategoryOptions(Schema):
+    categories = fields.List(fields.Nested(CategoryOption), **given("Every category, in card order."))
+    totals = fields.Nested(shapes.Totals, required=True)
+
+
+class ScorecardSummary(Schema):
+    totals = fields.Nested(shapes.Totals, required=True)
+    expected_score = shapes.expected_score()
+
+
+@resource.operation("/score", "scoreDice", ScoreResult, body=ScoreRequest)
+def score(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """Score dice in a category
+
+    Ends a turn. Send the returned card with the next one.
+    """
+    rules = service.engine(body["ruleset"]).rules
+    if rules.saving and "rolls_left" not in body:
+        raise invalid(f"{rules.id} saves unused rolls, so this field is required.", "rolls_left")
+    points, card = Position.parse(rules, body).score(rules.find(body["category"], "category"))
+    return {"points": points, "scorecard": card.to_json(), "totals": card.totals()}
+
+
+@resource.operation("/categories", "listCategories", CategoryOptions, body=CategoriesRequest)
+def list_categories(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """List where dice may go
+
+    Every category with the points that the dice earn there, and the reason if they may not go there.
+    """
+    position = Position.parse(service.engine(body["ruleset"]).rules, body)
+    return {"categories": position.categories(), "totals": position.card.totals()}
+
+
+@resource.operation("/scorecard", "checkScorecard", ScorecardSummary, body=ScorecardRequest, errors=(503,))
+def check_scorecard(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+    """Check and total a card
+
+    For a card between turns, such as one that a scorekeeper has typed in. An impossible card is refused.
+    """
+    engine = service.engine(body["ruleset"])
+    card, table = Scorecard.parse(engine.rules, body.get("scorecard")), engine.table
+    return {"totals": card.totals(), "expected_score": table and round(table.expected_score(card), 4)}

@@ -1,0 +1,186 @@
+"""The fields and schemas that several resources share.
+
+Dice, scorecards and turns pass through unread. The constructors in `rules` check them, since what is
+valid depends on the rule set, and the schemas here describe them to clients.
+"""
+
+from collections.abc import Collection
+from typing import Any
+
+from marshmallow import Schema, ValidationError, fields
+from marshmallow.validate import Length, Range, Regexp
+
+from yatzy.errors import unknown
+from yatzy.play.seeds import SEED_PATTERN
+from yatzy.play.strategies import STRATEGIES
+from yatzy.rules.dice import MAX_DICE
+from yatzy.rules.files import DEFAULT_RULESET
+
+
+def given(description: str, nullable: bool = False) -> dict[str, Any]:
+    """Options for a field that is always there."""
+    return {"required": True, "allow_none": nullable, "metadata": {"description": description}}
+
+
+def optional(description: str, **options: Any) -> dict[str, Any]:
+    """Options for a request field that may be absent or null."""
+    return {"allow_none": True, "metadata": {"description": description}, **options}
+
+
+def sometimes(description: str) -> dict[str, Any]:
+    """Options for a response field that may be absent."""
+    return {"metadata": {"description": description}}
+
+
+class _Unread:
+    def deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        return value
+
+
+class Object(_Unread, fields.Nested):
+    pass
+
+
+class Items(_Unread, fields.List[Any]):
+    pass
+
+
+class Flag(fields.Boolean):
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
+        if type(value) is not bool:
+            raise ValidationError("Must be true or false.")
+        return value
+
+
+class Choice(fields.String):
+    """One of some names, shown to clients as an open string so that they survive new ones."""
+
+    def __init__(self, kind: str, choices: Collection[str], **options: Any) -> None:
+        super().__init__(**options)
+        self._kind, self._choices = kind, choices
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
+        name = super()._deserialize(value, *args, **kwargs)
+        if name not in self._choices:
+            raise ValidationError(unknown(self._kind, name, self._choices))
+        return name
+
+
+def integer(low: int, high: int | None = None, **options: Any) -> fields.Integer:
+    return fields.Integer(strict=True, validate=Range(low, high), **options)
+
+
+class _Matches(Regexp):
+    def __call__(self, value: Any) -> Any:
+        if not self.regex.fullmatch(value):  # `$` alone would let a final line break through
+            raise ValidationError(f"Must match {self.regex.pattern!s}.")
+        return value
+
+
+def text(pattern: str, **options: Any) -> fields.String:
+    return fields.String(validate=_Matches(f"^{pattern}$"), **options)
+
+
+def ruleset() -> fields.String:
+    return fields.String(**optional("An id from `GET /v1/rulesets`.", load_default=DEFAULT_RULESET))
+
+
+def strategy() -> Choice:
+    return Choice(
+        "strategy", STRATEGIES, **optional(f"One of: {', '.join(STRATEGIES)}.", load_default="optimal")
+    )
+
+
+def seed(
+    description: str = "Fixes the dice. If absent, one is drawn securely and returned.",
+) -> fields.String:
+    return text(SEED_PATTERN, **optional(description))
+
+
+def dice(**options: Any) -> Items:
+    options = options or given("The faces, in the order that they lie on the table.")
+    return Items(integer(1, 6), validate=Length(2, MAX_DICE), **options)
+
+
+def hold(**options: Any) -> Items:
+    return Items(integer(0, MAX_DICE - 1), validate=Length(max=MAX_DICE - 1), **options)
+
+
+def schedule() -> fields.List[Any]:
+    description = "Faces by turn, roll and position. A die that is rolled takes the face at its position."
+    return fields.List(fields.List(fields.List(fields.Integer())), **given(description))
+
+
+def declared() -> fields.String:
+    return fields.String(
+        **optional("The category already chosen for this turn; preselect and sabotage only.")
+    )
+
+
+def expected_score(nullable: bool = True) -> fields.Float:
+    description = "The expected final total under optimal play, in points."
+    return fields.Float(**given(description + " Null without a table." * nullable, nullable))
+
+
+class Scorecard(Schema):
+    scores = fields.Dict(
+        fields.String(),
+        integer(0, allow_none=True),
+        **optional("Points by category id. One that is absent or null is open."),
+    )
+    extra_bonus = integer(0, **optional("Points earned by extra Yahtzees."))
+    saved_rolls = integer(0, **optional("Rolls saved at the start of the turn."))
+
+
+def scorecard() -> Object:
+    return Object(Scorecard, **optional("The card before this turn; empty if absent."))
+
+
+class Totals(Schema):
+    upper = fields.Integer(**given("Points in the upper section, without its bonus."))
+    upper_bonus = fields.Integer(**given("The upper bonus, once it is earned."))
+    bonus_needed = fields.Integer(**given("Upper points still needed for the bonus."))
+    bonus_possible = fields.Boolean(**given("Whether the bonus is earned or can still be."))
+    lower = fields.Integer(**given("Points in the lower section."))
+    extra_bonus = fields.Integer(**given("Points earned by extra Yahtzees."))
+    total = fields.Integer(**given("All points so far, with bonuses."))
+    turns_left = fields.Integer(**given("The number of open categories."))
+    playable = fields.List(fields.String(), **given("The categories that the order of play allows next."))
+
+
+class WithCard(Schema):
+    scorecard = fields.Nested(Scorecard, required=True)
+    totals = fields.Nested(Totals, required=True)
+
+
+class Outcome(Schema):
+    category = fields.String(required=True)
+    probability = fields.Float(**given("The exact chance, from 0 to 1, that the turn ends in this category."))
+    expected_points = fields.Float(**given("The mean points written there, when it does."))
+
+
+class Move(Schema):
+    action = fields.String(**given("`hold` or `score`."))
+    hold = hold(**sometimes("For a hold: zero-based positions in `dice`."))
+    keep = fields.List(fields.Integer(), **sometimes("For a hold: the held faces, ascending."))
+    category = fields.String(**sometimes("For a score: where the dice go."))
+    points = fields.Integer(**sometimes("For a score: what is written there, without bonuses."))
+    expected_score = expected_score()
+    loss = fields.Float(**given("Expected points below the best move. Null without a table.", nullable=True))
+    outcomes = fields.List(
+        fields.Nested(Outcome), **sometimes("For a hold, with `explain`: the likeliest first.")
+    )
+
+
+class Roll(Schema):
+    dice = dice()
+    hold = hold(**optional("The positions held after this roll; null after the last."))
+
+
+class Turn(Schema):
+    rolls = fields.List(
+        fields.Nested(Roll), validate=Length(min=1), **given("Every roll of the turn, in order.")
+    )
+    category = fields.String(
+        **given("Where the turn was scored; in preselect and sabotage, the declared category.")
+    )

@@ -1,0 +1,113 @@
+"""Simulations, run beside the request loop and capped at about a second of work."""
+
+from typing import Any
+
+import gevent
+from marshmallow import Schema, fields
+from marshmallow.validate import Length
+
+from yatzy.api import shapes
+from yatzy.api.metrics import count_use
+from yatzy.api.reading import Loader
+from yatzy.api.resource import Resource
+from yatzy.api.service import Service
+from yatzy.api.shapes import given, optional
+from yatzy.errors import Refusal, invalid, within
+from yatzy.play.seeds import new_seed
+from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, check_players, games_per_second, simulate
+from yatzy.rules.scorecard import Scorecard
+
+DEFAULT_GAMES = 10_000
+
+resource = Resource("simulations", __name__, url_prefix="/v1", description="Many games between computers.")
+
+
+class SimulatedPlayer(Schema):
+    strategy = shapes.strategy()
+    scorecard = shapes.scorecard()
+
+
+class SimulationRequest(Schema):
+    ruleset = shapes.ruleset()
+    games = shapes.integer(
+        1,
+        **optional(
+            f"Games times players is at most the rule set's `max_simulated_games`. If absent, {DEFAULT_GAMES} or as many as fit."
+        ),
+    )
+    seed = shapes.seed()
+    target = shapes.integer(0, **optional("A total to reach. To beat a record, add 1 to it."))
+    players = shapes.Items(
+        fields.Nested(SimulatedPlayer),
+        validate=Length(1, MAX_PLAYERS),
+        **optional("One optimal player if absent."),
+    )
+
+
+Percentiles = Schema.from_dict(
+    {f"p{percent}": fields.Integer(required=True) for percent in PERCENTILES}, name="Percentiles"
+)
+
+
+class ScoreCount(Schema):
+    score = fields.Integer(required=True)
+    games = fields.Integer(**given("How many games ended on this total."))
+
+
+class CategoryStatistics(Schema):
+    mean = fields.Float(**given("Mean points."))
+    hit_rate = fields.Float(**given("The share of games in which it holds more than 0."))
+
+
+class PlayerStatistics(Schema):
+    strategy = fields.String(required=True)
+    mean = fields.Float(**given("The mean final total, in points."))
+    standard_error = fields.Float(**given("Of the mean, in points."))
+    std_dev = fields.Float(**given("Of the final totals, in points."))
+    percentiles = fields.Nested(Percentiles, required=True)
+    histogram = fields.List(fields.Nested(ScoreCount), **given("Every total that occurred, ascending."))
+    bonus_rate = fields.Float(**given("The share of games, from 0 to 1, with the upper bonus."))
+    categories = fields.Dict(fields.String(), fields.Nested(CategoryStatistics), **given("By category id."))
+    win_rate = fields.Float(**given("The share of games won outright."))
+    target_rate = fields.Float(
+        **given("The share of games with `target` or more; null without one.", nullable=True)
+    )
+
+
+class Simulation(Schema):
+    ruleset = fields.String(required=True)
+    seed = fields.String(required=True)
+    games = fields.Integer(required=True)
+    tie_rate = fields.Float(**given("The share of games in which the highest total was shared."))
+    players = fields.List(fields.Nested(PlayerStatistics), **given("In the order of the request."))
+
+
+_load_player = Loader(SimulatedPlayer)
+
+
+@resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest, errors=(429, 503))
+def run_simulation(service: Service, body: dict[str, Any]) -> Any:
+    """Simulate games
+
+    Plays on from each player's card with independent dice. With the cards of a game in progress,
+    `win_rate` is the chance to win and `target_rate` the chance to reach `target`.
+    """
+    engine, entries = service.engines.find(body["ruleset"]), body.get("players", [{}])
+    if type(entries) is not list or not 1 <= len(entries) <= MAX_PLAYERS:
+        raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
+    players = []
+    for index, entry in enumerate(entries):
+        with within("players", index):
+            player = _load_player(entry)
+            players.append(Player(player["strategy"], Scorecard.parse(engine.rules, player.get("scorecard"))))
+    check_players(engine, players)
+    most = games_per_second(engine.rules) // len(players)
+    games = body.get("games", min(DEFAULT_GAMES, most))
+    if games > most:
+        detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
+        raise Refusal("limit-exceeded", detail, "games")
+    with service.simulations.turn():
+        for strategy, _ in players:
+            count_use(engine.rules.id, strategy)
+        job = engine, players, games, body.get("seed") or new_seed(), body.get("target")
+        return gevent.get_hub().threadpool.apply(simulate, job)

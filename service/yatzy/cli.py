@@ -1,0 +1,191 @@
+"""The `yatzy` command. Each command imports what it needs, so that help and errors come at once."""
+
+import re
+import signal
+import sys
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from yatzy import __version__
+from yatzy.errors import Refusal, SetupError, unknown
+from yatzy.settings import Settings
+
+if TYPE_CHECKING:
+    from yatzy.startup import Startup
+
+_ruleset = click.option("--ruleset", default="yatzy", show_default=True, metavar="ID")
+
+
+def _say(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def _print_json(value: object) -> None:
+    click.echo(orjson.dumps(value))
+
+
+def _start(*names: str) -> "Startup":
+    """Read the settings and the rules, which must include `names`."""
+    from yatzy.startup import Startup
+
+    startup = Startup(Settings.load(), _say, bars=True)
+    for name in names:
+        if name not in startup.rulesets:
+            raise SetupError(unknown("rule set", name, startup.rulesets))
+    return startup
+
+
+def _require(option: str, value: str, pattern: str) -> None:
+    if not re.fullmatch(pattern, value):
+        raise click.BadParameter(f"must match {pattern}", param_hint=option)
+
+
+def _date_option(*names: str) -> Callable[[Any], Any]:
+    return click.option(*names, required=True, type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="yatzy")
+def yatzy() -> None:
+    """An exact Yatzy engine. Settings come from YATZY_* environment variables."""
+
+
+@yatzy.command()
+@click.option("--host", help="The address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", metavar="PORT", help="[default: 8000]")
+@click.option("--workers", metavar="N", help="[default: one for each core, at most 8]")
+def serve(**options: str | None) -> None:
+    """Run the HTTP service."""
+    settings = Settings.load(**options)  # type: ignore[arg-type]
+    from yatzy.api.server import serve
+
+    serve(settings)
+
+
+@yatzy.group()
+def tables() -> None:
+    """Build and inspect strategy tables."""
+
+
+@tables.command()
+@click.argument("names", nargs=-1, metavar="[ID]...")
+@click.option("--all", "everything", is_flag=True, help="Every rule set, the large ones too.")
+@click.option("--force", is_flag=True, help="Rebuild tables that are already sound.")
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each table.")
+def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) -> None:
+    """Build the named tables, or else those that start-up would build."""
+    from yatzy.solver.store import file_size, is_large
+
+    if names and everything:
+        raise click.UsageError("Give rule sets or --all, not both.")
+    startup = _start(*names)
+    store, rulesets = startup.store, startup.rulesets
+    for name in names or [name for name, rules in rulesets.items() if everything or not is_large(rules)]:
+        rules, seconds = rulesets[name], 0.0
+        if force or not (file := store.find(rules)):
+            store.require_room(rules)
+            table, seconds = startup.solve(rules)
+            file = store.save(rules, table)
+            del table  # before the next one takes as much memory
+        value, size = round(file.table.game_value(rules), 4), file_size(rules)
+        if as_json:
+            _print_json(
+                {"ruleset": name, "expected_score": value, "solve_seconds": round(seconds, 4), "bytes": size}
+            )
+        else:
+            how = f"solved in {seconds:.2f} s" if seconds else "already built"
+            click.echo(f"{name}: expected score {value:.4f}, {size / 1e6:,.1f} MB, {how}")
+
+
+@tables.command("list")
+def list_tables() -> None:
+    """Check every rule set's table."""
+    from yatzy.solver.store import file_size, is_large
+
+    startup = _start()
+    width = max(map(len, startup.rulesets))
+    click.echo(f"{'RULE SET':{width}}  {'TABLE':10}  {'MB':>7}  {'EXPECTED':>9}  FILE")
+    for name, rules in startup.rulesets.items():
+        if file := startup.store.find(rules):
+            state, rest = "ready", f"  {file.table.game_value(rules):9.4f}  {file.path}"
+        elif (path := startup.store.path(rules)).exists():
+            state, rest = "damaged", f"  {'':9}  {path}"
+        else:
+            state, rest = "on request" if is_large(rules) else "missing", ""
+        click.echo(f"{name:{width}}  {state:10}  {file_size(rules) / 1e6:7.1f}{rest}")
+
+
+@yatzy.command()
+@_ruleset
+@click.option("--strategy", "strategies", multiple=True, default=["optimal"], show_default=True,
+              help="optimal, classic, casual or greedy. Repeat it for up to four players.")  # fmt: skip
+@click.option("--games", type=click.IntRange(1, 10**15), default=100_000, show_default=True)
+@click.option("--seed", help="[default: a random one]")
+@click.option("--target", type=click.IntRange(0), help="Also count the games that reach this score.")
+@click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/simulations returns.")
+def simulate(
+    ruleset: str, strategies: tuple[str, ...], games: int, seed: str | None, target: int | None, as_json: bool
+) -> None:
+    """Play many games on all cores."""
+    from tqdm import tqdm
+
+    from yatzy.play import seeds, simulation
+    from yatzy.report import simulation_report
+    from yatzy.rules.scorecard import Scorecard
+
+    seed = seeds.new_seed() if seed is None else seed
+    _require("--seed", seed, seeds.SEED_PATTERN)
+    if len(strategies) > simulation.MAX_PLAYERS:
+        raise click.BadParameter(f"at most {simulation.MAX_PLAYERS} can play", param_hint="--strategy")
+    startup = _start(ruleset)
+    engine = startup.engines([ruleset])[ruleset]
+    players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
+    simulation.check_players(engine, players)
+    with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
+        result = simulation.simulate(
+            engine, players, games, seed, target, startup.settings.threads, bar.update
+        )
+    if as_json:
+        _print_json(result)
+    else:
+        click.echo("\n".join(simulation_report(result)))
+
+
+@yatzy.command()
+@_date_option("--from", "first")
+@_date_option("--to", "last")
+@_ruleset
+@click.option("--series", default="default", show_default=True)
+def daily(first: datetime, last: datetime, ruleset: str, series: str) -> None:
+    """Print daily challenges as JSON lines, later dates and private series too."""
+    from yatzy.play.daily import SERIES_PATTERN, Dealer
+
+    _require("--series", series, SERIES_PATTERN)
+    if last < first:
+        raise click.BadParameter("is before --from", param_hint="--to")
+    startup = _start(ruleset)
+    dealer = Dealer(startup.settings.find_daily_secret(_say))
+    engine = startup.engines([ruleset])[ruleset]
+    for days in range((last - first).days + 1):
+        _print_json(dealer.challenge(engine, series, first.date() + timedelta(days)))
+
+
+@yatzy.command()
+def openapi() -> None:
+    """Print the OpenAPI document."""
+    from yatzy.api.app import openapi_document
+
+    click.echo(openapi_document(), nl=False)
+
+
+def main() -> None:
+    # As an exception, so that an interrupted build cleans up after itself.
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yatzy()
+    except (SetupError, Refusal, OSError, MemoryError) as error:
+        sys.exit(f"yatzy: {error}")

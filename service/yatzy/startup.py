@@ -1,0 +1,95 @@
+"""From settings to engines: reading the rules, compiling the kernels, and finding or building the tables."""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from tqdm import tqdm
+
+import yatzy.play.daily  # declares, with the next line, every kernel
+import yatzy.play.simulation  # noqa: F401
+from yatzy.errors import SetupError
+from yatzy.play.engine import ABSENT, CHECKING, Engine, Engines
+from yatzy.rules.files import load_rulesets
+from yatzy.rules.ruleset import RuleSet
+from yatzy.settings import Settings
+from yatzy.solver.build import solve
+from yatzy.solver.jit import compile_kernels
+from yatzy.solver.layout import count_states
+from yatzy.solver.store import DISK_FULL, Store, TableFile, is_large, require_solvable
+from yatzy.solver.table import Table
+
+tqdm.monitor_interval = 0  # no thread of its own, since workers fork afterwards
+
+
+class Startup:
+    """`notify` hears what an operator should know, and `bars` shows progress on stderr."""
+
+    def __init__(self, settings: Settings, notify: Callable[[str], object], bars: bool = False) -> None:
+        self.settings, self.notify, self.bars = settings, notify, bars
+        self.rulesets = load_rulesets(settings.rulesets_dir)
+        for rules in self.rulesets.values():
+            require_solvable(rules)
+        prebuilt = settings.prebuilt_dir and settings.prebuilt_dir / "tables"
+        self.store = Store(settings.data_dir / "tables", prebuilt)
+        self.store.sweep()
+
+    def compile(self) -> None:
+        cache = Path(os.environ.get("NUMBA_CACHE_DIR") or self.settings.data_dir / "kernels")
+        compile_kernels(cache, lambda: self.notify("Compiling the solver for this CPU."))
+
+    def solve(self, rules: RuleSet) -> tuple[Table, float]:
+        """A table, and the seconds that solving took."""
+        self.compile()
+        shape = "{desc}: {percentage:3.0f}%|{bar}| {elapsed} elapsed, {remaining} remaining"
+        with tqdm(desc=rules.id, total=count_states(rules), bar_format=shape, smoothing=0.05,
+                  mininterval=0.5, disable=not self.bars) as bar:  # fmt: skip
+            began = time.perf_counter()
+            return solve(rules, self.settings.threads, bar.update), time.perf_counter() - began
+
+    def engines(self, names: Collection[str] | None = None, background: bool = False) -> Engines:
+        """Engines with their tables. Small ones are built if need be; large ones may be checked in the `background`."""
+        engines = Engines({name: Engine(self.rulesets[name]) for name in names or self.rulesets})
+        unchecked = []
+        for engine in engines.values():
+            if not is_large(engine.rules):
+                engine.attach(self._small_table(engine.rules))
+            elif file := next(self.store.candidates(engine.rules), None):
+                engine.attach(file.table, CHECKING)
+                unchecked.append((engine, file))
+            elif os.path.lexists(self.store.path(engine.rules)):
+                self._report_damage(engine.rules, self.store.path(engine.rules))
+        if background:
+            threading.Thread(target=self._check, args=(unchecked,), daemon=True).start()
+        else:
+            self._check(unchecked)
+        self.compile()
+        return engines
+
+    def _small_table(self, rules: RuleSet) -> Table:
+        if file := self.store.find(rules):
+            return file.table
+        self.store.require_writable(rules)
+        table, seconds = self.solve(rules)
+        try:
+            table = self.store.save(rules, table).table
+        except OSError as error:
+            if error.errno not in DISK_FULL:
+                raise SetupError(f"{self.store.path(rules)} cannot be written: {error.strerror}.") from None
+            self.notify(f"{self.store.path(rules)}: {error.strerror}. The table is kept in memory for now.")
+        if not self.bars:
+            self.notify(f"Built the table of {rules.id} in {seconds:.2f} s.")
+        return table
+
+    def _check(self, unchecked: list[tuple[Engine, TableFile]]) -> None:
+        for engine, file in unchecked:
+            if file.is_intact():
+                engine.attach(file.table)
+            else:
+                engine.attach(None, ABSENT)
+                self._report_damage(engine.rules, file.path)
+
+    def _report_damage(self, rules: RuleSet, path: Path) -> None:
+        self.notify(f"{path} is damaged and is not used. Run `yatzy tables build {rules.id}`.")

@@ -1,0 +1,54 @@
+import shutil
+
+import pytest
+from hypothesis import settings
+
+from tests.server import KERNELS, SECRET, TOKEN, Server
+from yatzy.api.app import create_app
+from yatzy.api.service import Service
+from yatzy.play.daily import Dealer
+from yatzy.settings import Settings
+from yatzy.startup import Startup
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def startup(tmp_path_factory):
+    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), operator_token=TOKEN, access_log=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("NUMBA_CACHE_DIR", str(KERNELS))
+        startup = Startup(settings, lambda message: None)
+        startup.compile()
+    return startup
+
+
+@pytest.fixture(scope="session")
+def engines(startup):
+    """Every built-in rule set. The five-dice ones have freshly built tables, and Maxi has none."""
+    return startup.engines()
+
+
+@pytest.fixture(scope="session")
+def data_dir(startup, engines):
+    """A warm data directory. Tests that change one take `own_data_dir`."""
+    return startup.settings.data_dir
+
+
+@pytest.fixture
+def own_data_dir(data_dir, tmp_path):
+    return shutil.copytree(data_dir, tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def client(startup, engines):
+    """The application in this process."""
+    return create_app(Service(startup.settings, engines, Dealer(SECRET))).test_client()
+
+
+@pytest.fixture(scope="session")
+def server(data_dir):
+    """The real server, with two workers."""
+    with Server(data_dir, workers=2, operator_token=TOKEN) as running:
+        yield running
