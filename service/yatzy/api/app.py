@@ -1,6 +1,10 @@
 """The application factory."""
 
-from flask import Flask, Response, request
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Flask, Request, request
+from flask.sessions import NullSession, SessionInterface
 from flask_compress import Compress
 from flask_cors import CORS
 
@@ -19,6 +23,7 @@ from yatzy.api import (
     turns,
 )
 from yatzy.api.observer import Observer
+from yatzy.api.resource import json_response
 from yatzy.api.service import Service
 
 RESOURCES = [
@@ -27,14 +32,32 @@ RESOURCES = [
 COMPRESS_FROM_BYTES = 8192
 
 
+class NoSessions(SessionInterface):
+    """The service is stateless. One inert session spares making one for each request."""
+
+    _inert = NullSession()
+
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self._inert
+
+
 class Application(Flask):
-    def process_response(self, response: Response) -> Response:
-        """Skip the hooks for CORS and compression where neither has anything to add."""
-        environ = request.environ
-        plain = environ["REQUEST_METHOD"] == "POST" and "HTTP_ORIGIN" not in environ
-        if plain and (response.content_length or 0) < COMPRESS_FROM_BYTES:
-            return response
-        return super().process_response(response)
+    """Views may return JSON as bytes."""
+
+    session_interface = NoSessions()
+
+    def finalize_request(self, rv: Any, from_error_handler: bool = False) -> Any:
+        if type(rv) is not bytes:
+            return super().finalize_request(rv, from_error_handler)
+        if len(rv) >= COMPRESS_FROM_BYTES or "HTTP_ORIGIN" in request.environ:
+            return super().finalize_request(json_response(rv))
+
+        # Neither compression nor CORS has anything to add, and a Response costs more than the advice in it.
+        def send(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
+            start_response("200 OK", [("Content-Type", "application/json"), ("Content-Length", str(len(rv)))])
+            return [rv]
+
+        return send
 
 
 def create_app(service: Service) -> Flask:

@@ -17,13 +17,13 @@ from yatzy.api.spec import response_name
 View = Callable[..., Any]
 
 
-def json_response(value: object) -> Response:
-    return Response(orjson.dumps(value), content_type="application/json")
+def json_response(body: bytes) -> Response:
+    return Response(body, content_type="application/json")
 
 
 def cacheable(value: object, seconds: int) -> Response:
     """A response that anyone may keep, and revalidate by its ETag."""
-    response = json_response(value)
+    response = json_response(orjson.dumps(value))
     response.headers["Cache-Control"] = f"public, max-age={seconds}"
     response.add_etag()
     response.make_conditional(request)
@@ -31,7 +31,7 @@ def cacheable(value: object, seconds: int) -> Response:
 
 
 def uncacheable(value: object) -> Response:
-    response = json_response(value)
+    response = json_response(orjson.dumps(value))
     response.headers["Cache-Control"] = "no-store"
     return response
 
@@ -68,7 +68,7 @@ class Resource(Blueprint):  # type: ignore[misc]
             documented = self.doc(operationId=operation_id, **doc)(documented)
 
             @wraps(documented)
-            def serve(**path: str) -> Response:
+            def serve(**path: str) -> Response | bytes:
                 service: Service = current_app.extensions["yatzy"]
                 environ = request.environ
                 text = environ.get("QUERY_STRING")
@@ -76,7 +76,7 @@ class Resource(Blueprint):  # type: ignore[misc]
                 raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
                 with service.batches.turn() if batch else nullcontext():
                     result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
-                    return result if isinstance(result, Response) else json_response(result)
+                    return result if isinstance(result, Response) else orjson.dumps(result)
 
             self.route(rule, methods=["POST" if body else "GET"])(serve)
             return view

@@ -96,7 +96,7 @@ def declarations(engine: Engine, card: Scorecard, dice: tuple[int, ...] | None) 
     rules = engine.rules
     position = Position(card, dice or (1,) * rules.dice)
     best = rate_declarations(engine.encoded, workspace.turn, engine.declarer(), np.array([as_row(position)]))
-    values = workspace.turn["declarations"][0].tolist()
+    values = workspace.turn["declarations"][0, 0].tolist()
     options = [
         (i, round(card.total + (values[i] if abs(values[i] - values[best]) > TIE else values[best]), 4))
         for i in range(len(rules.categories))

@@ -31,7 +31,7 @@ from yatzy.rules.dice import Dice, reroll
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.encoding import RULES, Rules
-from yatzy.solver.jit import Array, array, inlined, kernel, record
+from yatzy.solver.jit import Array, array, inlined, kernel
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.table import TABLE
 from yatzy.solver.turn import (
@@ -63,17 +63,18 @@ def write_score(rules: Rules, turn: Turn, lane: int, category: int, position: Ar
 
 
 @kernel(
-    record(RULES), record(TURN), TABLE, TABLE, float64, array("f8"),
+    array(RULES), array(TURN), TABLE, TABLE, float64, array("f8"),
     array("i8", 3), array("i8", 2), array("u1", 3), array("i4", 2),
 )  # fmt: skip
 def play_games(
-    rules: Rules, turn: Turn, declarer: Any, table: Any, margin: float, allure: Array,
+    encoded: Array, space: Array, declarer: Any, table: Any, margin: float, allure: Array,
     dice: Array, positions: Array, log: Array, points: Array,
 ) -> None:  # fmt: skip
     """Play `dice[turn, roll, game]` from equal positions. No roll is read before the hold that precedes it.
 
     All games play each turn together, so that only one turn's part of the table need stay in the cache.
     """
+    rules, turn = encoded[0], space[0]
     for number in range(len(dice)):
         for game in range(len(positions)):
             positions[game, DICE] = dice[number, 0, game]

@@ -18,7 +18,7 @@ from yatzy.play.choice import (
     tie_floor,
 )
 from yatzy.solver.encoding import RULES, Rules
-from yatzy.solver.jit import Array, array, kernel, record, routine
+from yatzy.solver.jit import Array, array, kernel, routine
 from yatzy.solver.lanes import LANES
 from yatzy.solver.table import TABLE
 from yatzy.solver.turn import HOLD, TURN, Turn, evaluate_declarations, field, list_moves, place
@@ -41,17 +41,18 @@ def rate(rules: Rules, turn: Turn, lane: int, position: Array, index: int, highe
 
 
 @kernel(
-    record(RULES), record(TURN), TABLE, float64, array("f8"), boolean,
+    array(RULES), array(TURN), TABLE, float64, array("f8"), boolean,
     array("i8", 2), array(RATED, 2), array("i8"),
 )  # fmt: skip
 def rate_positions(
-    rules: Rules, turn: Turn, table: Any, margin: float, allure: Array, chosen: bool,
+    encoded: Array, space: Array, table: Any, margin: float, allure: Array, chosen: bool,
     positions: Array, out: Array, counts: Array,
 ) -> None:  # fmt: skip
     """Put a strategy's choice in `out[position, 0]`, and after it the moves by its table, best first.
 
     If `chosen`, column 0 already names a move, which is rated instead.
     """
+    rules, turn = encoded[0], space[0]
     for first in range(0, len(positions), LANES):
         lanes, rolls_left = enter(rules, turn, positions, first)
         evaluate_for(rules, table, turn, lanes, rolls_left, margin)
@@ -77,20 +78,22 @@ def rate_positions(
                 turn.values[index] = -np.inf
 
 
-@kernel(record(RULES), record(TURN), TABLE, array("i8", 2))
-def rate_declarations(rules: Rules, turn: Turn, table: Any, position: Array) -> int:
+@kernel(array(RULES), array(TURN), TABLE, array("i8", 2))
+def rate_declarations(encoded: Array, space: Array, table: Any, position: Array) -> int:
     """Fill `turn.declarations[0]` for one position, and return the declarer's choice."""
+    rules, turn = encoded[0], space[0]
     lanes, _ = enter(rules, turn, position, np.int64(0))  # type: ignore[arg-type]
     evaluate_declarations(rules, table, turn, lanes)
     return choose_declaration(rules, turn, lanes - 1)
 
 
-@kernel(record(RULES), record(TURN), int64, array("f8", 3))
-def trace_outcomes(rules: Rules, turn: Turn, rolls_left: int, outcomes: Array) -> None:
+@kernel(array(RULES), array(TURN), int64, array("f8", 3))
+def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Array) -> None:
     """Follow optimal play from each hold of the turn that was last evaluated in lane 0.
 
     `outcomes[hold, category]` becomes the chance of ending there, and the points times that chance.
     """
+    rules, turn = encoded[0], space[0]
     lane = np.int64(0)
     for left in range(rolls_left):
         for roll in range(rules.nodes - rules.holds):

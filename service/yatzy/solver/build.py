@@ -11,7 +11,7 @@ from numba import int64
 
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.encoding import NOBODY, OPPONENT, RULES, Rules, encode
-from yatzy.solver.jit import Array, array, kernel, record, routine
+from yatzy.solver.jit import Array, array, kernel, routine
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.layout import UPPER_TOTALS, count_states, levels, saved_layers
 from yatzy.solver.table import TABLE, Table
@@ -47,11 +47,12 @@ def solve_lanes(rules: Rules, table: Any, turn: Turn, lanes: int, layers: int) -
         turn.holds[rules.rolls, 0, lane] = turn.worst[0, lane] if rules.declarer == OPPONENT else best
 
 
-@kernel(record(RULES), TABLE, record(TURN), array("i8"), int64, array("f4"), array("i8", 2))
+@kernel(array(RULES), TABLE, array(TURN), array("i8"), int64, array("f4"), array("i8", 2))
 def solve_rows(
-    rules: Rules, table: Any, turn: Turn, masks: Array, layers: int, out: Array, places: Array
+    encoded: Array, table: Any, space: Array, masks: Array, layers: int, out: Array, places: Array
 ) -> None:
     """Write the rows of `masks` to `out`, from the `table` of the next turn. `places` is scratch."""
+    rules, turn = encoded[0], space[0]
     lanes, first = np.int64(0), 0
     for mask in masks:
         section = mask & rules.upper

@@ -67,7 +67,7 @@ Rules: TypeAlias = Any
 
 
 @cache
-def encode(rules: RuleSet) -> Rules:
+def encode(rules: RuleSet) -> NDArray[np.void]:
     graph, extras = lattice(rules.dice), rules.extra_placements
     threshold, bonus = rules.upper_bonus or (0, 0)
     points = np.array([*rules.points.values(), *(extra.points for extra in extras.values())])
@@ -104,7 +104,7 @@ def encode(rules: RuleSet) -> Rules:
     encoded = np.zeros(1, RULES)
     for name, value in values.items():
         encoded[name][(0, *map(slice, np.shape(value)))] = value
-    return encoded[0]
+    return encoded
 
 
 def _fields(rows: NDArray[np.intp]) -> NDArray[np.intp]:

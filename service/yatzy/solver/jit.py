@@ -32,7 +32,10 @@ def inlined(function: F) -> F:
 
 
 def kernel(*signature: Any) -> Callable[[F], F]:
-    """Declare a function that Python calls, without the GIL. `compile_kernels` compiles it."""
+    """Declare a function that Python calls, without the GIL. `compile_kernels` compiles it.
+
+    Records go in as arrays of one: numba takes microseconds to unbox a large record on its own.
+    """
 
     def declare(function: F) -> F:
         dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
@@ -40,10 +43,6 @@ def kernel(*signature: Any) -> Callable[[F], F]:
         return cast(F, dispatcher)
 
     return declare
-
-
-def record(dtype: np.dtype[Any]) -> Any:
-    return numba.from_dtype(dtype)
 
 
 def array(dtype: Any, dimensions: int = 1, readonly: bool = False) -> Any:

@@ -54,7 +54,7 @@ class _Workspace(threading.local):
     def __init__(self) -> None:
         memory = np.zeros(TURN.itemsize + 64, np.uint8)
         aligned = -memory.ctypes.data % 64
-        self.turn: Turn = memory[aligned : aligned + TURN.itemsize].view(TURN)[0]
+        self.turn = memory[aligned : aligned + TURN.itemsize].view(TURN)
 
 
 workspace = _Workspace()
