@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import gevent
 from gevent.lock import Semaphore
 
 from yatzy.api import metrics
@@ -10,6 +11,13 @@ from yatzy.errors import Refusal
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engine, Engines
 from yatzy.settings import Settings
+
+
+def let_others_run() -> None:
+    """Go once round the event loop. `gevent.sleep(0)` comes back up to 50 times before sockets are polled."""
+    hub = gevent.get_hub()
+    with hub.loop.timer(0) as timer:
+        hub.wait(timer)
 
 
 class Gate:
