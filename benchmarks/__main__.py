@@ -1,0 +1,31 @@
+"""`make bench`: prints the tables of docs/performance.md, and fails if a target is missed."""
+
+import shutil
+import sys
+
+from benchmarks import commands, figures, serving
+
+SECTIONS = {
+    section.__name__: section
+    for section in (
+        commands.solving,
+        commands.maxi,
+        commands.simulating,
+        commands.starting,
+        serving.serving,
+        serving.rule_sets,
+        serving.hardship,
+        serving.workers,
+        serving.endpoints,
+        commands.commands,
+    )
+}
+
+if unknown := set(sys.argv[1:]) - SECTIONS.keys():
+    sys.exit(f"Unknown section {unknown.pop()}. Choose from: {' '.join(SECTIONS)}.")
+if not shutil.which("wrk"):
+    sys.exit("The benchmarks need wrk on the PATH.")
+for name in sys.argv[1:] or SECTIONS:
+    SECTIONS[name]()
+if figures.missed:
+    sys.exit(f"Missed: {'; '.join(figures.missed)}")

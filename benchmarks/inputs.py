@@ -1,0 +1,97 @@
+"""Varied requests, from games that the server's computers play with fresh dice in each run."""
+
+import random
+import secrets
+from itertools import cycle, islice
+from typing import NamedTuple
+
+
+class Games(NamedTuple):
+    ruleset: str
+    strategy: str  # the strongest that is available
+    positions: list  # after every roll, shuffled
+    scorings: list
+    records: list  # a seed and its turns
+
+
+def play(server, ruleset, count, seed=None):
+    rules = server.get(f"/v1/rulesets/{ruleset}").json()
+    games = Games(ruleset, rules["strategies"][0], [], [], [])
+    for strategy in islice(cycle(rules["strategies"]), count):
+        card, record = {"scores": {}, "saved_rolls": 0}, {"seed": seed or secrets.token_hex(8), "turns": []}
+        for _ in rules["categories"]:
+            request = {"ruleset": ruleset, "strategy": strategy, "seed": record["seed"], "scorecard": card}
+            turn = server.post("/v1/computer-turn", request).json()
+            declared = {"declared": turn["category"]} if rules["declared_by"] else {}
+            for made, roll in enumerate(turn["rolls"], 1):
+                left = rules["rolls"] + card["saved_rolls"] - made
+                games.positions.append(
+                    {"dice": roll["dice"], "rolls_left": left, "scorecard": card, **declared}
+                )
+            games.scorings.append({**games.positions[-1], "category": turn["category"]})
+            record["turns"].append({"rolls": turn["rolls"], "category": turn["category"]})
+            card = turn["scorecard"]
+        games.records.append(record)
+    random.shuffle(games.positions)
+    return games
+
+
+def posts(path, games, bodies, **extra):
+    return [(path, {"ruleset": games.ruleset, **body, **extra}) for body in bodies]
+
+
+def only(bodies, *keys):
+    return [{key: body[key] for key in keys if key in body} for body in bodies]
+
+
+def advice(games, **extra):
+    return posts("/v1/advice", games, games.positions, **{"strategy": games.strategy} | extra)
+
+
+def batches(games, size, limit=1):
+    bodies = [{"positions": random.choices(games.positions, k=size)} for _ in range(8)]
+    return posts("/v1/advice/batch", games, bodies, limit=limit, strategy=games.strategy)
+
+
+def reviews(games, turns=None):
+    return posts("/v1/reviews", games, [{**game, "turns": game["turns"][:turns]} for game in games.records])
+
+
+def dailies(games):
+    dates = [f"2024-{month:02}-{day:02}" for month in range(1, 13) for day in range(1, 29)]
+    return [(f"/v1/daily/{date}?ruleset={games.ruleset}", None) for date in dates]
+
+
+def simulation(games, count):
+    return posts("/v1/simulations", games, [{"games": count, "players": [{"strategy": games.strategy}]}])
+
+
+def operations(server, games):
+    """Requests for every operation on one rule set, small and large, by name."""
+    ruleset, cards = games.ruleset, only(games.positions, "scorecard")
+    rules = server.get(f"/v1/rulesets/{ruleset}").json()
+    seed = server.get(f"/v1/daily/2024-01-01?ruleset={ruleset}").json()["seed"]
+    finished = only(play(server, ruleset, 2, seed).records, "turns")
+    first_rolls = only(games.positions, "scorecard", *["dice"] * (rules["declared_by"] == "opponent"))
+    return {
+        "rule set": [(f"/v1/rulesets/{ruleset}", None)],
+        "points": [(f"/v1/rulesets/{ruleset}/points", None)],
+        "score": posts("/v1/score", games, games.scorings),
+        "categories": posts("/v1/categories", games, only(games.positions, "dice", "scorecard", "declared")),
+        "scorecard": posts("/v1/scorecard", games, cards),
+        "advice": advice(games),
+        "advice, `classic`": advice(games, strategy="classic"),
+        "advice, `explain`": advice(games, explain=True) if games.strategy == "optimal" else [],
+        "batch of 10": batches(games, 10),
+        "batch of 1,000": batches(games, 1000),
+        "batch of 1,000, `limit` 10": batches(games, 1000, 10),
+        "declaration": posts("/v1/declaration", games, first_rolls) if rules["declared_by"] else [],
+        "computer turn": posts("/v1/computer-turn", games, cards, strategy=games.strategy),
+        "dice": [(f"/v1/dice?ruleset={ruleset}", None)],
+        "review of 1 turn": reviews(games, 1),
+        "review of a game": reviews(games),
+        "daily with par": dailies(games),
+        "verify": posts("/v1/daily/2024-01-01/verify", games, finished),
+        "simulation of 100": simulation(games, 100),
+        "simulation at the limit": simulation(games, rules["max_simulated_games"]),
+    }

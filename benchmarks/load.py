@@ -1,0 +1,65 @@
+"""Load from wrk, on loopback and for a fixed time."""
+
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import orjson
+import psutil
+
+SCRIPT = Path(__file__).with_name("load.lua")
+CORES = sorted(os.sched_getaffinity(0))
+
+
+class Result(NamedTuple):
+    requests: int
+    per_second: float
+    p50_ms: float
+    p99_ms: float
+    refused: int  # answered with an error
+    failed: int  # not answered
+    cpu_seconds: float  # of the server
+
+
+def processes(server):
+    master = psutil.Process(server.process.pid)
+    return [master, *master.children()]
+
+
+def pin(server):
+    """Give the server one core, so that the load can have another."""
+    for process in processes(server):
+        process.cpu_affinity(CORES[:1])
+
+
+def megabytes(server):
+    """Proportional set size, which counts shared pages once."""
+    return sum(process.memory_full_info().pss for process in processes(server)) / 1e6
+
+
+def _cpu_seconds(server):
+    return sum(sum(process.cpu_times()[:2]) for process in processes(server))
+
+
+def load(server, requests, seconds, connections=16, pinned=True):
+    """`requests` are pairs of a path and a body, which is None for GET."""
+    with tempfile.NamedTemporaryFile() as file:
+        for path, body in requests:
+            file.write(b"%s %s\n" % (path.encode(), b"" if body is None else orjson.dumps(body)))
+        file.flush()
+        options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", f"-s{SCRIPT}"]
+        core = ["taskset", "-c", str(CORES[-1])] if pinned else []
+        before = _cpu_seconds(server)
+        output = subprocess.check_output([*core, "wrk", *options, server.url, "--", file.name], text=True)
+    count, duration, p50, p99, refused, failed = map(int, output.splitlines()[-1].split())
+    cpu = _cpu_seconds(server) - before
+    return Result(count, count / duration * 1e6, p50 / 1e3, p99 / 1e3, refused, failed, cpu)
+
+
+def clean(result):
+    """A figure counts only if every request succeeded."""
+    assert not result.refused, result
+    assert not result.failed, result
+    return result

@@ -1,0 +1,141 @@
+"""The service over HTTP, with production defaults: metrics, the request log, CORS and compression all on."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from socket import create_connection
+
+from benchmarks import inputs, peers
+from benchmarks.commands import DATA
+from benchmarks.figures import alternate, row, table, target, targets
+from benchmarks.load import clean, load, pin
+from tests.server import Server
+
+FAMILIES = ("yatzy", "yahtzee", "yatzy-half-forced", "yatzy-sabotage", "maxi-yatzy")
+
+
+@contextmanager
+def one_core(peer=None):
+    with Server(DATA, peers.command(peer)) if peer else Server(DATA) as server:
+        pin(server)
+        yield server
+
+
+def rate(server, requests, seconds=3, **options):
+    return lambda: clean(load(server, requests, seconds, **options)).per_second
+
+
+def serving():
+    with one_core() as service, one_core("stock") as stock, one_core("echo") as echo:
+        games = inputs.play(service, "yatzy", 60)
+        advice = inputs.posts("/v1/advice", games, games.positions)
+        rates = alternate(
+            5,
+            advice=rate(service, advice),
+            stock=rate(stock, advice),
+            echo=rate(echo, advice),
+            batch=rate(service, inputs.batches(games, 1000), connections=4),
+            review=rate(service, inputs.reviews(games)),
+            daily=rate(service, inputs.dailies(games)),
+        )
+    targets("Serving, with one worker on one core")
+    figures = "{advice:,.0f} requests/s; stock {stock:,.0f}; echo ceiling {echo:,.0f}".format(**rates)
+    target("Advice with all options", figures, rates["advice"] / rates["stock"], at_least=2)
+    positions = 1000 * rates["batch"]
+    target(
+        "Batch advice, `limit` 1", f"{positions:,.0f} positions/s", positions / rates["stock"], at_least=10
+    )
+    for name, label in ("review", "A game's review"), ("daily", "A daily with par"):
+        figures = f"{rates[name]:,.0f} requests/s"
+        target(f"{label}, in advice requests", figures, rates["advice"] / rates[name], at_most=15)
+
+
+def rule_sets():
+    with one_core() as service:
+        exact = [rules for rules in service.get("/v1/rulesets").json()["rulesets"] if rules["expected_score"]]
+        advice = {rules["id"]: inputs.advice(inputs.play(service, rules["id"], 12)) for rules in exact}
+        rates = alternate(3, **{name: rate(service, requests, 1) for name, requests in advice.items()})
+    targets("Advice by rule set, as a share of `yatzy`'s speed")
+    for dice, floor in (5, 0.75), (6, 0.5):
+        if names := [rules["id"] for rules in exact if rules["dice"] == dice]:
+            slowest = min(names, key=rates.get)
+            figures = f"`{slowest}`: {rates[slowest]:,.0f} requests/s; `yatzy` {rates['yatzy']:,.0f}"
+            target(
+                f"Slowest of {len(names)} with {dice} dice",
+                figures,
+                rates[slowest] / rates["yatzy"],
+                at_least=floor,
+            )
+
+
+def workers():
+    with Server(DATA) as one, Server(DATA, workers=2) as two:
+        advice = inputs.advice(inputs.play(one, "yatzy", 20))
+        options = {"connections": 32, "pinned": False}
+        rates = alternate(3, one=rate(one, advice, **options), two=rate(two, advice, **options))
+        busy = load(two, advice, 3, **options).cpu_seconds / 3
+    table("Workers, sharing the cores with wrk", "One", "Two", "Ratio", "Cores that wrk left the two")
+    row(
+        f"{rates['one']:,.0f} requests/s",
+        f"{rates['two']:,.0f}",
+        f"{rates['two'] / rates['one']:.2f}x",
+        f"{busy:.2f}",
+    )
+
+
+def endpoints():
+    def milliseconds(server, requests):
+        if not requests:
+            return ""
+        if requests[0][0] == "/v1/simulations":  # one at a time, or they are shed
+            began = time.perf_counter()
+            for _ in range(3):
+                server.post(*requests[0]).raise_for_status()
+            return f"{(time.perf_counter() - began) / 3 * 1000:.1f}"
+        return f"{1000 / rate(server, requests, 1, connections=4)():.2f}"
+
+    with one_core() as service, one_core("echo") as echo:
+        families = [inputs.operations(service, inputs.play(service, name, 8)) for name in FAMILIES]
+        table("Milliseconds for each request", "Operation", *(f"`{name}`" for name in FAMILIES))
+        for name in families[0]:
+            row(name, *(milliseconds(service, family[name]) for family in families))
+        table("Milliseconds for each request, whatever the rule set", "Operation", "ms")
+        row("echo ceiling", milliseconds(echo, families[0]["advice"]))
+        for path in ("/healthz", "/readyz", "/metrics", "/v1/rulesets", "/openapi.json", "/docs", "/"):
+            row(f"`{path}`", milliseconds(service, [(path, None)]))
+
+
+@contextmanager
+def stalled(server, sent):
+    with ExitStack() as stack:
+        for _ in range(200):
+            stack.enter_context(create_connection(("127.0.0.1", server.port))).sendall(sent)
+        yield
+
+
+@contextmanager
+def busy(server, requests):
+    with ThreadPoolExecutor() as pool:
+        heavy = pool.submit(load, server, requests, 6, connections=4)
+        yield
+    assert heavy.result().requests > heavy.result().refused
+
+
+def hardship():
+    head = b"POST /v1/advice HTTP/1.1\r\nHost: yatzy\r\nContent-Type: application/json\r\n"
+    with one_core() as service:
+        requests = inputs.operations(service, inputs.play(service, "yatzy", 20))
+        targets("Advice p99 on 16 connections, while the one worker also has")
+        for name, trouble in {
+            "nothing else": ExitStack(),
+            "200 connections stalled in headers": stalled(service, head),
+            "200 connections stalled in bodies": stalled(service, head + b"Content-Length: 99\r\n\r\n{"),
+            "simulations at the limit, from 4 connections": busy(
+                service, requests["simulation at the limit"]
+            ),
+            "batches at the limit, from 4 connections": busy(service, requests["batch of 1,000, `limit` 10"]),
+        }.items():
+            with trouble:
+                result = clean(load(service, requests["advice"], 5))
+            target(name, f"{result.per_second:,.0f} requests/s", result.p99_ms, " ms", at_most=50)
+            time.sleep(1.5)  # for the last heavy request to end
