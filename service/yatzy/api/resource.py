@@ -54,7 +54,7 @@ class Resource(Blueprint):  # type: ignore[misc]
         The view's docstring describes it. `response` only documents what it returns, as tests check.
         A `batch` has a larger body, and waits its turn before that is parsed.
         """
-        load_query, load_body = Loader(query), body and Loader(body)
+        load_query, load_body = Loader(query), Loader(body) if body else None
         no_query = load_query({})
 
         def register(view: View) -> View:

@@ -53,7 +53,10 @@ def rate(
     rate_positions(encoded, turn, *engine.strategy(strategy), chosen is not None, rows, rated, counts)
     if strategy in WITHOUT_TABLE:
         if not engine.table:
-            return [describe(engine.rules, [(*move[:2], None, None)]) for move in rated[:, 0].tolist()]
+            return [
+                describe(engine.rules, [(move, detail, None, None)])
+                for move, detail, *_ in rated[:, 0].tolist()
+            ]
         rate_positions(encoded, turn, *engine.strategy("optimal"), True, rows, rated, counts)
     return [describe(engine.rules, rated[i, : count + 1].tolist()) for i, count in enumerate(counts.tolist())]
 

@@ -10,7 +10,7 @@ import numpy as np
 from yatzy.rules.dice import MAX_DICE, Dice
 from yatzy.rules.position import Position
 from yatzy.solver.encoding import OPPONENT, Rules
-from yatzy.solver.jit import Array, inlined, routine
+from yatzy.solver.jit import Array, f32, i64, inlined, routine, u64
 from yatzy.solver.lanes import LANES, at_least, load, lowest_bit, splat
 from yatzy.solver.layout import layer
 from yatzy.solver.turn import (
@@ -44,21 +44,21 @@ def as_row(position: Position) -> tuple[int, ...]:
 
 @inlined
 def roll_of(rules: Rules, dice: int) -> int:
-    node = np.int64(0)
+    node = i64(0)
     for position in range(rules.dice):
-        node = field(rules.children[np.uint64(node)], (dice >> 8 * position & 7) - 1)  # type: ignore[assignment]
-    return node - rules.holds  # type: ignore[no-any-return]
+        node = field(rules.children[u64(node)], (dice >> 8 * position & 7) - 1)
+    return node - rules.holds
 
 
 @inlined
 def positions_of(rules: Rules, dice: int, hold: int) -> int:
     """A bit for each die that makes up a hold, taking equal faces from the left."""
-    wanted, positions = np.int64(rules.face_counts[np.uint64(hold)]), 0
+    wanted, positions = i64(rules.face_counts[u64(hold)]), 0
     for position in range(rules.dice):
         shift = 4 * (dice >> 8 * position & 7)
-        held = np.int64(wanted >> shift & 15 != 0)
+        held = i64(wanted >> shift & 15 != 0)
         wanted -= held << shift
-        positions |= held << position  # type: ignore[assignment]
+        positions |= held << position
     return positions
 
 
@@ -88,7 +88,7 @@ def evaluate_for(rules: Rules, table: Any, turn: Turn, lanes: int, rolls_left: i
 
 @inlined
 def tie_floor(highest: float) -> float:
-    return np.float32(highest) - np.float32(TIE)  # type: ignore[return-value]
+    return f32(highest) - f32(TIE)
 
 
 @inlined
@@ -99,7 +99,7 @@ def first_best(turn: Turn, highest: float) -> int:
         row += 3
         for i in range(3):
             ties |= at_least(load(turn.values, row + i), floor) << LANES * i
-    return row * LANES + lowest_bit(ties)  # type: ignore[no-any-return]
+    return row * LANES + lowest_bit(ties)
 
 
 @routine
@@ -110,13 +110,13 @@ def most_tempting(
     placement, _ = place(rules, turn, lane, roll)
     chosen, strongest = 0, NEVER
     for index in range(count):
-        move, value = np.int64(turn.moves[index]), turn.values[index]
+        move, value = i64(turn.moves[index]), turn.values[index]
         if move >= HOLD:
             pull = allure[move - HOLD]
         elif rules.yatzy >> move & 1 and rules.alike[roll]:  # nobody passes up a Yatzy
             return index
         else:
-            points = rules.points[placement, move] + extra_bonus(rules, turn, lane, placement, move)  # type: ignore[arg-type]
+            points = rules.points[placement, move] + extra_bonus(rules, turn, lane, placement, move)
             pull = allure[rules.holds + roll] + 1e-4 * points + 1e-9 * value
         if pull > strongest and not value < floor:
             chosen, strongest = index, pull
@@ -136,7 +136,7 @@ def choose(
 @routine
 def choose_declaration(rules: Rules, turn: Turn, lane: int) -> int:
     """The declarer's best category, after `evaluate_declarations`."""
-    remaining, count, highest = first_open(rules.tiers, turn.filled[lane]), 0, np.float32(NEVER)
+    remaining, count, highest = first_open(rules.tiers, turn.filled[lane]), 0, f32(NEVER)
     while remaining:
         category = lowest_bit(remaining)
         remaining &= remaining - 1
@@ -144,4 +144,4 @@ def choose_declaration(rules: Rules, turn: Turn, lane: int) -> int:
         turn.moves[count], turn.values[count] = category, -value if rules.declarer == OPPONENT else value
         highest = max(highest, turn.values[count])
         count += 1
-    return np.int64(turn.moves[first_best(turn, highest)])  # type: ignore[return-value, arg-type]
+    return i64(turn.moves[first_best(turn, highest)])

@@ -47,7 +47,7 @@ class Engine:
             return table
         raise Refusal(
             "strategy-unavailable",
-            f"{purpose} needs the table of {self.rules.id}. Available without it: {', '.join(WITHOUT_TABLE)}. "
+            f"{purpose} needs the table of {self.rules.id}. Available: {', '.join(WITHOUT_TABLE)}. "
             f"The operator can build it with `yatzy tables build {self.rules.id}` and a restart.",
             *path,
         )

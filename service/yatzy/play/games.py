@@ -31,7 +31,7 @@ from yatzy.rules.dice import Dice, reroll
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.encoding import RULES, Rules
-from yatzy.solver.jit import Array, array, inlined, kernel
+from yatzy.solver.jit import Array, array, inlined, kernel, u64
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.table import TABLE
 from yatzy.solver.turn import (
@@ -59,7 +59,7 @@ def write_score(rules: Rules, turn: Turn, lane: int, category: int, position: Ar
     position[FILLED] |= 1 << category
     position[UPPER], position[DECLARED] = upper, 0
     position[LAYER] = position[ROLLS_LEFT] if rules.saving else position[LAYER] | rules.arms[target]
-    return points  # type: ignore[no-any-return]
+    return points
 
 
 @kernel(
@@ -106,7 +106,7 @@ def play_games(
                 while waiting:
                     lane = lowest_bit(waiting)
                     waiting &= waiting - 1
-                    game = np.uint64(first + lane)  # type: ignore[assignment]
+                    game = u64(first + lane)
                     held = positions_of(rules, positions[game, DICE], turn.chosen[lane] - HOLD)
                     kept = (held * 0x810204081 & 0x010101010101) * 0xFF  # each bit widened to its die's byte
                     showing = positions[game, DICE] & kept | dice[number, made + 1, game] & ~kept

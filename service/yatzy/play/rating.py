@@ -18,7 +18,7 @@ from yatzy.play.choice import (
     tie_floor,
 )
 from yatzy.solver.encoding import RULES, Rules
-from yatzy.solver.jit import Array, array, kernel, routine
+from yatzy.solver.jit import Array, array, i64, kernel, routine
 from yatzy.solver.lanes import LANES
 from yatzy.solver.table import TABLE
 from yatzy.solver.turn import HOLD, TURN, Turn, evaluate_declarations, field, list_moves, place
@@ -30,11 +30,11 @@ RATED = np.dtype([("move", "i8"), ("detail", "i8"), ("expected", "f8"), ("loss",
 @routine
 def rate(rules: Rules, turn: Turn, lane: int, position: Array, index: int, highest: float, out: Any) -> None:
     """Describe a listed move. Moves that tie for best all get the highest value."""
-    move, value = np.int64(turn.moves[index]), turn.values[index]
+    move, value = i64(turn.moves[index]), turn.values[index]
     if move < HOLD:
         out.detail = rules.points[place(rules, turn, lane, turn.roll[lane])[0], move]
     else:
-        out.detail = positions_of(rules, position[DICE], move - HOLD)  # type: ignore[arg-type]
+        out.detail = positions_of(rules, position[DICE], move - HOLD)
     best = np.floor((position[BANKED] + np.float64(highest)) * 1e4 + 0.5)
     own = np.floor((position[BANKED] + np.float64(value)) * 1e4 + 0.5) if value < tie_floor(highest) else best
     out.move, out.expected, out.loss = move, own / 1e4, (best - own) / 1e4
@@ -59,22 +59,22 @@ def rate_positions(
         for lane in range(lanes):
             row, roll = first + lane, turn.roll[lane]
             count, highest = list_moves(rules, turn, lane, roll, positions[row, ROLLS_LEFT])
-            index = np.int64(0)
+            index = i64(0)
             if chosen:
                 while index < count - 1 and turn.moves[index] != out[row, 0].move:
                     index += 1
             else:
-                index = choose(rules, turn, lane, roll, count, highest, margin, allure)  # type: ignore[assignment]
-            rate(rules, turn, lane, positions[row], index, highest, out[row, 0])  # type: ignore[arg-type]
+                index = choose(rules, turn, lane, roll, count, highest, margin, allure)
+            rate(rules, turn, lane, positions[row], index, highest, out[row, 0])
             counts[row] = min(count, out.shape[1] - 1)
             for rank in range(counts[row]):
-                index = np.int64(0)
+                index = i64(0)
                 for other in range(1, count):
                     if turn.values[other] > turn.values[index]:
-                        index = other  # type: ignore[assignment]
+                        index = other
                 if turn.values[index] >= tie_floor(highest):
-                    index = first_best(turn, highest)  # type: ignore[assignment]
-                rate(rules, turn, lane, positions[row], index, highest, out[row, rank + 1])  # type: ignore[arg-type]
+                    index = first_best(turn, highest)
+                rate(rules, turn, lane, positions[row], index, highest, out[row, rank + 1])
                 turn.values[index] = -np.inf
 
 
@@ -82,7 +82,7 @@ def rate_positions(
 def rate_declarations(encoded: Array, space: Array, table: Any, position: Array) -> int:
     """Fill `turn.declarations[0]` for one position, and return the declarer's choice."""
     rules, turn = encoded[0], space[0]
-    lanes, _ = enter(rules, turn, position, np.int64(0))  # type: ignore[arg-type]
+    lanes, _ = enter(rules, turn, position, i64(0))
     evaluate_declarations(rules, table, turn, lanes)
     return choose_declaration(rules, turn, lanes - 1)
 
@@ -94,11 +94,11 @@ def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Arra
     `outcomes[hold, category]` becomes the chance of ending there, and the points times that chance.
     """
     rules, turn = encoded[0], space[0]
-    lane = np.int64(0)
+    lane = i64(0)
     for left in range(rolls_left):
         for roll in range(rules.nodes - rules.holds):
-            _, highest = list_moves(rules, turn, lane, roll, left)  # type: ignore[arg-type]
-            move, node = np.int64(turn.moves[first_best(turn, highest)]), rules.holds + roll
+            _, highest = list_moves(rules, turn, lane, roll, left)
+            move, node = i64(turn.moves[first_best(turn, highest)]), rules.holds + roll
             for category in range(rules.categories):
                 for part in range(2):
                     outcomes[node, category, part] = (
@@ -106,7 +106,7 @@ def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Arra
                     )
             if move < HOLD:
                 outcomes[node, move, 0] = 1
-                outcomes[node, move, 1] = rules.points[place(rules, turn, lane, roll)[0], move]  # type: ignore[arg-type]
+                outcomes[node, move, 1] = rules.points[place(rules, turn, lane, roll)[0], move]
         for node in range(rules.holds - 1, -1, -1):
             for category in range(rules.categories):
                 for part in range(2):

@@ -14,7 +14,7 @@ from yatzy.play.engine import Engine
 from yatzy.play.games import play
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.jit import Array, array, kernel
+from yatzy.solver.jit import Array, array, i64, kernel, u64
 from yatzy.solver.lattice import lattice
 
 MAX_PLAYERS = 4
@@ -43,16 +43,16 @@ def games_per_second(rules: RuleSet) -> int:
 
 @kernel(uint64, int64, int64, array("i8", 2))
 def deal(key: int, first_game: int, count: int, dice: Array) -> None:
-    """Fill `dice[roll, game]` from SplitMix64, entered at each game's own place so that batches do not matter."""
+    """Fill `dice[roll, game]` from SplitMix64, entered at each game's own place, whatever the batch."""
     for roll in range(len(dice)):
         for game in range(dice.shape[1]):
-            bits = key + np.uint64((first_game + game) * len(dice) + roll) * np.uint64(0x9E3779B97F4A7C15)
-            bits = (bits ^ bits >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-            bits = (bits ^ bits >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-            fraction, faces = np.int64((bits ^ bits >> np.uint64(31)) >> np.uint64(4)), 0
+            bits = key + u64((first_game + game) * len(dice) + roll) * u64(0x9E3779B97F4A7C15)
+            bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
+            bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
+            fraction, faces = i64((bits ^ bits >> u64(31)) >> u64(4)), 0
             for position in range(6):  # its leading base-6 digits
                 fraction *= 6
-                faces |= (fraction >> 60) + 1 << 8 * position  # type: ignore[assignment]
+                faces |= (fraction >> 60) + 1 << 8 * position
                 fraction &= (1 << 60) - 1
             dice[roll, game] = faces & (1 << 8 * count) - 1
 
@@ -101,7 +101,7 @@ def simulate(
             for i, (strategy, card) in enumerate(players):
                 rolls = card.saved_rolls + rules.most_rolls(max(0, card.turns_left - 1))
                 dice = np.empty((card.turns_left, rolls, totals.shape[1]), np.int64)
-                deal(np.uint64(keys[i]), first, rules.dice, dice.reshape(-1, totals.shape[1]))  # type: ignore[arg-type]
+                deal(u64(keys[i]), first, rules.dice, dice.reshape(-1, totals.shape[1]))
                 ends, _, points = play(engine, strategy, card, dice)
                 totals[i] = ends[:, BANKED]
                 tally.totals[i] += np.bincount(totals[i], minlength=tally.totals.shape[1])

@@ -39,7 +39,7 @@ class Strategy(NamedTuple):
 
 @cache
 def allure(dice: int) -> NDArray[np.float64]:
-    """How tempting each node is to keep: the most of a kind, then the fewest other dice, then the highest."""
+    """How tempting each node is: the most of a kind, then the fewest other dice, then the highest face."""
 
     def rank(faces: tuple[int, ...]) -> int:
         alike, face = max(((count, face) for face, count in Counter(faces).items()), default=(0, 0))
@@ -50,7 +50,7 @@ def allure(dice: int) -> NDArray[np.float64]:
 
 @cache
 def guess(rules: RuleSet) -> Table:
-    """What `classic` thinks a state is worth: its open categories, its chance of the bonus, its saved rolls."""
+    """What `classic` thinks a state is worth: its open categories, chance of the bonus and saved rolls."""
     cost = np.zeros(MAX_CATEGORIES, np.float32)
     for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(rules), strict=True)):
         cost[i] = (

@@ -11,7 +11,7 @@ from numba import int64
 
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.encoding import NOBODY, OPPONENT, RULES, Rules, encode
-from yatzy.solver.jit import Array, array, kernel, routine
+from yatzy.solver.jit import Array, array, f32, i64, kernel, routine, u64
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.layout import UPPER_TOTALS, count_states, levels, saved_layers
 from yatzy.solver.table import TABLE, Table
@@ -35,12 +35,12 @@ _JOB_STATES = 1_000_000  # small enough for prompt progress and interruption
 def solve_lanes(rules: Rules, table: Any, turn: Turn, lanes: int, layers: int) -> None:
     """Leave each lane's value with n saved rolls in `holds[rules.rolls + n, 0]`."""
     if rules.declarer == NOBODY:
-        evaluate(rules, table, turn, lanes, rules.rolls + layers - 1, np.int64(1))
+        evaluate(rules, table, turn, lanes, rules.rolls + layers - 1, i64(1))
         return
     evaluate_declarations(rules, table, turn, lanes)
     pass_down(rules, turn.worst)
     for lane in range(lanes):
-        best, remaining = np.float32(NEVER), playable(rules, turn, lane)
+        best, remaining = f32(NEVER), playable(rules, turn, lane)
         while remaining:
             best = max(best, turn.declarations[lane, lowest_bit(remaining)])
             remaining &= remaining - 1
@@ -53,10 +53,10 @@ def solve_rows(
 ) -> None:
     """Write the rows of `masks` to `out`, from the `table` of the next turn. `places` is scratch."""
     rules, turn = encoded[0], space[0]
-    lanes, first = np.int64(0), 0
+    lanes, first = i64(0), 0
     for mask in masks:
         section = mask & rules.upper
-        width = np.int64(rules.width[section])
+        width = i64(rules.width[section])
         states = width * 2 if mask & rules.arming else width
         for state in range(states):
             armed = state >= width
@@ -71,7 +71,7 @@ def solve_rows(
                     values = turn.holds[rules.rolls + saved, 0]
                     for lane in range(lanes):
                         out[places[lane, 0] + saved * places[lane, 1]] = values[lane]
-                lanes = np.int64(0)
+                lanes = i64(0)
         first += states * layers
 
 
@@ -79,15 +79,15 @@ def solve_rows(
 def pack_rows(masks: Array, sizes: Array, start: Array, values: Array, packed: Array, scales: Array) -> None:
     """Round each row to 16 bits across its own range."""
     for row in range(len(masks)):
-        first = np.uint64(start[masks[row]])
-        end = first + np.uint64(sizes[row])
+        first = u64(start[masks[row]])
+        end = first + u64(sizes[row])
         low = high = values[first]
         for i in range(first, end):
             low, high = min(low, values[i]), max(high, values[i])
-        step = np.float32(max(high - low, 1.0) / 65535)
+        step = f32(max(high - low, 1.0) / 65535)
         scales[masks[row], 0], scales[masks[row], 1] = low, step
         for i in range(first, end):
-            packed[i] = np.int32((values[i] - low) / step + np.float32(0.5))
+            packed[i] = np.int32((values[i] - low) / step + f32(0.5))
 
 
 def _solve_rows(rules: RuleSet, later: Table, masks: Array, layers: int, out: Array) -> None:
@@ -103,7 +103,7 @@ def last_turn_values(rules: RuleSet) -> list[float]:
     values = np.zeros((len(rules.categories), row), np.float32)
     for category, out in enumerate(values):
         _solve_rows(rules, nothing, np.array([rules.everything ^ 1 << category]), 1, out)
-    return values[:, 0].tolist()  # type: ignore[no-any-return]
+    return [float(value) for value in values[:, 0]]
 
 
 def is_packed(rules: RuleSet) -> bool:
@@ -120,7 +120,7 @@ def solve(rules: RuleSet, threads: int, progress: Callable[[int], object] = lamb
     """The exact table, which does not depend on `threads`. `progress` hears of each batch of states."""
     packing = is_packed(rules)
     encode(rules)  # once, not in every thread
-    result = np.zeros(count_states(rules), np.uint16 if packing else np.float32)
+    result: Array = np.zeros(count_states(rules), np.uint16 if packing else np.float32)
     scales = np.zeros(((rules.everything + 1) * packing, 2), np.float32)
     start, start_in_level = np.zeros((2, rules.everything + 1), np.uint32)
 
@@ -145,4 +145,4 @@ def solve(rules: RuleSet, threads: int, progress: Callable[[int], object] = lamb
                 progress(done)
             later = Table(start_in_level, values)
             del job  # frees the level before this one
-    return Table(start, packed=result, scales=scales) if packing else Table(start, result)  # type: ignore[arg-type]
+    return Table(start, packed=result, scales=scales) if packing else Table(start, result)

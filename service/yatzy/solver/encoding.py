@@ -71,7 +71,7 @@ def encode(rules: RuleSet) -> NDArray[np.void]:
     graph, extras = lattice(rules.dice), rules.extra_placements
     threshold, bonus = rules.upper_bonus or (0, 0)
     points = np.array([*rules.points.values(), *(extra.points for extra in extras.values())])
-    values = {
+    values: dict[str, Any] = {
         "dice": rules.dice,
         "rolls": rules.rolls,
         "saving": rules.saving,
@@ -103,7 +103,8 @@ def encode(rules: RuleSet) -> NDArray[np.void]:
         values["extra_tiers"] = [tiers[0], *tiers]
     encoded = np.zeros(1, RULES)
     for name, value in values.items():
-        encoded[name][(0, *map(slice, np.shape(value)))] = value
+        corner: Any = (0, *map(slice, np.shape(value)))
+        encoded[name][corner] = value
     return encoded
 
 

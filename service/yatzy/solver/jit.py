@@ -15,6 +15,12 @@ F = TypeVar("F", bound=Callable[..., Any])
 Array: TypeAlias = Any
 """A numpy array as a kernel sees it."""
 
+# Casts for kernels. An unsigned index skips the test for wrapping round, and a cast constant keeps numba
+# from compiling a routine once more for that value.
+i64: Any = np.int64
+u64: Any = np.uint64
+f32: Any = np.float32
+
 # Kernels allocate nothing, so they go without numba's reference counts. Without fastmath every CPU
 # does the same arithmetic in the same order, and builds the same table.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}

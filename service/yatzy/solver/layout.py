@@ -1,11 +1,12 @@
 """Where each state between turns has its place in a table.
 
 A state is the filled categories, the upper total and a *layer*: the saved rolls, or 1 on a card that
-is armed for the extra bonus. Each set of filled categories has a row of `layers x slots` values. Upper
-totals that can still decide the bonus have a slot each. All others share slot 0, because a value counts
-only the points still to come.
+is armed for the extra bonus. Each set of filled categories has a row of `layers x slots` values. A value
+counts only the points still to come, so upper totals share a slot if the same gains would earn them the
+bonus. Slot 0 is for those whose bonus is earned or lost.
 """
 
+from bisect import bisect_left
 from functools import cache
 from math import comb
 from typing import NamedTuple
@@ -31,19 +32,17 @@ class Slots(NamedTuple):
 def slots(rules: RuleSet) -> Slots:
     threshold = rules.upper_bonus.threshold if rules.upper_bonus else 0
     shape = rules.upper + 1, UPPER_TOTALS
-    result = Slots(np.zeros(shape[0], np.intp), np.zeros(shape, np.intp), np.full(shape, threshold))
-    reachable = [{0}]
-    for filled in range(shape[0]):
-        if filled:
-            last = filled.bit_length() - 1
-            before = reachable[filled ^ 1 << last]
-            reachable.append({total + points for total in before for points in rules.possible_points[last]})
-        live = sorted(
-            reachable[filled].intersection(range(threshold - rules.upper_headroom[filled], threshold))
-        )
-        result.width[filled] = len(live) + 1
-        result.slot[filled, live] = range(1, len(live) + 1)
-        result.total[filled, 1 : len(live) + 1] = live
+    result = Slots(np.ones(shape[0], np.intp), np.zeros(shape, np.intp), np.full(shape, threshold))
+    sums = [{0}]  # what each set of upper categories can add up to
+    for points in rules.possible_points[: rules.upper.bit_count()]:
+        sums += [{total + more for total in totals for more in points} for totals in sums]
+    for filled, totals in enumerate(sums):
+        gains = sorted(sums[rules.upper ^ filled])
+        by_gain: dict[int, int] = {}  # the least gain that earns the bonus, and its slot
+        for total in sorted(totals.intersection(range(threshold - gains[-1], threshold))):
+            slot = by_gain.setdefault(bisect_left(gains, threshold - total), len(by_gain) + 1)
+            result.slot[filled, total], result.total[filled, slot] = slot, total
+        result.width[filled] += len(by_gain)
     return result
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from yatzy.rules import ruleset
 from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS
 from yatzy.solver.encoding import FIELD_BITS, HOLDS, NODES, OPPONENT, TARGETS, Rules
-from yatzy.solver.jit import Array, inlined, routine
+from yatzy.solver.jit import Array, f32, i64, inlined, routine, u64
 from yatzy.solver.lanes import LANES, add, divide, higher, load, lower, lowest_bit, splat, store
 
 DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
@@ -82,7 +82,7 @@ def place(rules: Rules, turn: Turn, lane: int, roll: int) -> tuple[int, int]:
     filled, face = turn.filled[lane], rules.alike[roll]
     if face and filled & rules.joker:
         own_filled = not rules.own[face] & ~filled
-        placement = rules.nodes - rules.holds + 2 * (np.int64(face) - 1) + own_filled
+        placement = rules.nodes - rules.holds + 2 * (i64(face) - 1) + own_filled
         return placement, first_open(rules.extra_tiers[face], filled)
     return roll, playable(rules, turn, lane)
 
@@ -98,21 +98,21 @@ def list_moves(rules: Rules, turn: Turn, lane: int, roll: int, rolls_left: int) 
     """Fill `moves` and `values` in the order that breaks ties. Returns their count and the highest value."""
     placement, legal = place(rules, turn, lane, roll)
     futures, moves, values = turn.futures[rolls_left * rules.saving], turn.moves, turn.values
-    count, highest = np.uint64(0), np.float32(NEVER)
+    count, highest = u64(0), f32(NEVER)
     while legal:
         category = lowest_bit(legal)
         legal &= legal - 1
         points = rules.points[placement, category] + extra_bonus(rules, turn, lane, placement, category)
-        value = futures[rules.target[placement, category], lane] + np.float32(points)
+        value = futures[rules.target[placement, category], lane] + f32(points)
         moves[count], values[count], highest = category, value, larger(value, highest)
-        count += np.uint64(1)
+        count += u64(1)
     if rolls_left:
         holds, nodes = turn.holds[rolls_left], rules.moves[roll]
-        for i in range(np.uint64(rules.move_count[roll])):
+        for i in range(u64(rules.move_count[roll])):
             value = holds[nodes[i], lane]
             moves[count], values[count], highest = HOLD + nodes[i], value, larger(value, highest)
-            count += np.uint64(1)
-    return np.int64(count), highest  # type: ignore[return-value]
+            count += u64(1)
+    return i64(count), highest
 
 
 @routine
@@ -122,33 +122,33 @@ def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int,
     The table is read afterwards, in a loop so tight that its cache misses overlap.
     """
     start, _, packed, scales, cost = table
-    saving, bonus = rules.saving, np.float32(rules.bonus)
-    links, categories = np.uint64(0), 0
+    saving, bonus = rules.saving, f32(rules.bonus)
+    links, categories = u64(0), 0
     for lane in range(LANES):
         turn.playable[lane] = playable(rules, turn, lane) if lane < lanes else 0
         categories |= turn.playable[lane]
     # A category at a time, so that the CPU can predict how many targets there are.
-    for category in range(np.uint64(rules.categories)):
-        bit, waiting = 1 << np.int64(category), 0
+    for category in range(u64(rules.categories)):
+        bit, waiting = 1 << i64(category), 0
         if not categories & bit:
             continue
         for lane in range(LANES):
             waiting |= (turn.playable[lane] & bit != 0) << lane
-        targets = range(rules.first_target[category], rules.first_target[category + np.uint64(1)])
+        targets = range(rules.first_target[category], rules.first_target[category + u64(1)])
         while waiting:
-            at = np.uint64(lowest_bit(waiting))
+            at = u64(lowest_bit(waiting))
             waiting &= waiting - 1
-            upper, row = np.uint64(turn.upper[at]), np.uint64(turn.filled[at] | bit)
+            upper, row = u64(turn.upper[at]), u64(turn.filled[at] | bit)
             armed = 0 if saving else turn.layer[at]
-            needed = np.uint64(rules.threshold - 1) - upper  # wraps to a huge number once the bonus is earned
-            section = row & np.uint64(rules.upper)
+            needed = u64(rules.threshold - 1) - upper  # wraps to a huge number once the bonus is earned
+            section = row & u64(rules.upper)
             first, width, slot = start[row], rules.width[section], rules.slot[section]
-            low, step = (scales[row, 0], scales[row, 1]) if len(packed) else (np.float32(0), np.float32(1))
+            low, step = (scales[row, 0], scales[row, 1]) if len(packed) else (f32(0), f32(1))
             low -= cost[category]
             for target in targets:
                 adds = rules.adds[target]
-                index = np.uint64(first + (armed | rules.arms[target]) * width + slot[upper + adds])
-                base = low + bonus * np.float32(adds > needed)
+                index = u64(first + (armed | rules.arms[target]) * width + slot[upper + adds])
+                base = low + bonus * f32(adds > needed)
                 turn.link_cell[links], turn.link_index[links], turn.link_base[links] = (
                     target * LANES + at,
                     index,
@@ -156,8 +156,8 @@ def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int,
                 )
                 if saving or len(packed):
                     turn.link_stride[links], turn.link_step[links] = width, step
-                links += np.uint64(1)
-    return np.int64(links), categories  # type: ignore[return-value]
+                links += u64(1)
+    return i64(links), categories
 
 
 @routine
@@ -168,9 +168,9 @@ def follow_links(rules: Rules, table: Any, turn: Turn, links: int, saved: int) -
     for target in range(rules.targets):
         store(futures, target, splat(NEVER))
     cells = futures.flat
-    for link in range(np.uint64(links)):
-        index = turn.link_index[link] + (np.uint64(saved) * turn.link_stride[link] if saved else np.uint64(0))
-        value = turn.link_step[link] * np.float32(packed[index]) if len(packed) else values[index]
+    for link in range(u64(links)):
+        index = turn.link_index[link] + (u64(saved) * turn.link_stride[link] if saved else u64(0))
+        value = turn.link_step[link] * f32(packed[index]) if len(packed) else values[index]
         cells[turn.link_cell[link]] = turn.link_base[link] + value
 
 
@@ -188,7 +188,7 @@ def plant_seeds(rules: Rules, turn: Turn, categories: int, saved: int) -> None:
 
 @routine
 def pass_up(rules: Rules, nodes: Array) -> None:
-    for node in range(np.uint64(1), np.uint64(rules.nodes)):
+    for node in range(u64(1), u64(rules.nodes)):
         parents = rules.parents[node]
         best = higher(load(nodes, node), load(nodes, field(parents, 0)))
         for i in range(1, 6):
@@ -202,7 +202,7 @@ def pass_up(rules: Rules, nodes: Array) -> None:
 def pass_down(rules: Rules, nodes: Array) -> None:
     six = splat(6)  # multiplying by a rounded sixth would bias a whole game by 0.0007
     for node in range(rules.holds - 1, -1, -1):
-        children = rules.children[np.uint64(node)]
+        children = rules.children[u64(node)]
         low, high = load(nodes, field(children, 0)), load(nodes, field(children, 3))
         for face in range(1, 3):
             low = add(low, load(nodes, field(children, face)))
@@ -214,12 +214,12 @@ def pass_down(rules: Rules, nodes: Array) -> None:
 def score_extra_yahtzees(rules: Rules, turn: Turn, lanes: int) -> None:
     """A joker's tiers can forbid what the seeds below it offer, so these six rolls are scored apart."""
     for face in range(6):
-        node = np.int64(0)
+        node = i64(0)
         for _ in range(rules.dice):
             node = field(rules.children[node], face)
         for lane in range(lanes):
             if turn.filled[lane] & rules.joker:
-                turn.nodes[node, lane] = list_moves(rules, turn, lane, node - rules.holds, np.int64(0))[1]
+                turn.nodes[node, lane] = list_moves(rules, turn, lane, node - rules.holds, i64(0))[1]
 
 
 @routine
@@ -231,7 +231,7 @@ def evaluate(rules: Rules, table: Any, turn: Turn, lanes: int, rolls: int, kept:
     """
     nodes = turn.nodes
     links, categories = link_targets(rules, table, turn, lanes)
-    follow_links(rules, table, turn, links, np.int64(0))
+    follow_links(rules, table, turn, links, i64(0))
     for node in range(rules.nodes if rolls else 0):
         store(nodes, node, splat(NEVER))
     for left in range(rolls):
@@ -265,7 +265,7 @@ def evaluate_declarations(rules: Rules, table: Any, turn: Turn, lanes: int) -> N
             turn.declared[lane] = remaining & -remaining
         if not turn.declared[0]:
             return
-        evaluate(rules, table, turn, lanes, rules.rolls, np.int64(0))
+        evaluate(rules, table, turn, lanes, rules.rolls, i64(0))
         for node in range(rules.holds, rules.nodes):
             store(turn.worst, node, lower(load(turn.worst, node), load(turn.nodes, node)))
         for lane in range(lanes):
