@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest
 
-.PHONY: run test lint tables-maxi test-maxi test-browser test-clients test-deploy bench soak openapi pins
+.PHONY: run test lint tables-maxi test-maxi test-browser test-clients test-deploy test-install bench soak openapi pins
 
 run: $(VENV)/.has-service
 	$(BIN)/yatzy serve $(ARGS)
@@ -20,7 +20,7 @@ lint: $(VENV)/.has-lint
 tables-maxi: $(VENV)/.has-service
 	$(BIN)/yatzy tables build --all
 
-test-maxi test-deploy: test-%: $(VENV)/.has-test
+test-maxi test-deploy test-install: test-%: $(VENV)/.has-test
 	$(PYTEST) tests/$* $(ARGS)
 
 test-browser test-clients: test-%: $(VENV)/.has-test $(VENV)/.has-%

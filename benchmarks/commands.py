@@ -83,7 +83,7 @@ def maxi():
         result = json.loads(build.output)
         figures = (
             f"value {result['expected_score']:.4f}; solve {result['solve_seconds']:.1f} s, whole command "
-            f"{build.seconds:.1f} s; {result['bytes'] / 1e6:,.0f} MB on disk, {build.peak_mb:,.0f} MB of memory"
+            f"{build.seconds:.1f} s; {result['bytes'] / 1e6:,.0f} MB on disk, peak {build.peak_mb:,.0f} MB"
         )
         target(f"`{name}`", figures, result["solve_seconds"] / unit, at_most=MAXI[name])
 

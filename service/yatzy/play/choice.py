@@ -10,21 +10,11 @@ import numpy as np
 from yatzy.rules.dice import MAX_DICE, Dice
 from yatzy.rules.position import Position
 from yatzy.solver.encoding import OPPONENT, Rules
+from yatzy.solver.expectimax import evaluate, follow_links, link_targets
 from yatzy.solver.jit import Array, f32, i64, inlined, routine, u64
 from yatzy.solver.lanes import LANES, at_least, load, lowest_bit, splat
 from yatzy.solver.layout import layer
-from yatzy.solver.turn import (
-    HOLD,
-    NEVER,
-    Turn,
-    evaluate,
-    extra_bonus,
-    field,
-    first_open,
-    follow_links,
-    link_targets,
-    place,
-)
+from yatzy.solver.turn import HOLD, NEVER, Turn, extra_bonus, field, first_open, place
 
 TIE = 1e-4  # values this close count as equal
 POSITIONS = [tuple(i for i in range(MAX_DICE) if bits >> i & 1) for bits in range(1 << MAX_DICE)]

@@ -31,19 +31,11 @@ from yatzy.rules.dice import Dice, reroll
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.encoding import RULES, Rules
+from yatzy.solver.expectimax import evaluate_declarations
 from yatzy.solver.jit import Array, array, inlined, kernel, u64
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.table import TABLE
-from yatzy.solver.turn import (
-    HOLD,
-    TURN,
-    Turn,
-    evaluate_declarations,
-    extra_bonus,
-    list_moves,
-    place,
-    workspace,
-)
+from yatzy.solver.turn import HOLD, TURN, Turn, extra_bonus, list_moves, place, workspace
 
 SCORED = 128  # in the log, a turn is the positions held after each roll, and then SCORED + its category
 

@@ -18,10 +18,11 @@ from yatzy.play.choice import (
     tie_floor,
 )
 from yatzy.solver.encoding import RULES, Rules
+from yatzy.solver.expectimax import evaluate_declarations
 from yatzy.solver.jit import Array, array, i64, kernel, routine
 from yatzy.solver.lanes import LANES
 from yatzy.solver.table import TABLE
-from yatzy.solver.turn import HOLD, TURN, Turn, evaluate_declarations, field, list_moves, place
+from yatzy.solver.turn import HOLD, TURN, Turn, field, list_moves, place
 
 # `detail` is a category's points, or a bit for each held position.
 RATED = np.dtype([("move", "i8"), ("detail", "i8"), ("expected", "f8"), ("loss", "f8")])

@@ -11,21 +11,12 @@ from numba import int64
 
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.encoding import NOBODY, OPPONENT, RULES, Rules, encode
+from yatzy.solver.expectimax import evaluate, evaluate_declarations, pass_down
 from yatzy.solver.jit import Array, array, f32, i64, kernel, routine, u64
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.layout import UPPER_TOTALS, count_states, levels, saved_layers
 from yatzy.solver.table import TABLE, Table
-from yatzy.solver.turn import (
-    DEPTH,
-    NEVER,
-    TURN,
-    Turn,
-    evaluate,
-    evaluate_declarations,
-    pass_down,
-    playable,
-    workspace,
-)
+from yatzy.solver.turn import DEPTH, NEVER, TURN, Turn, playable, workspace
 
 PACKED_ABOVE = 200_000_000  # states; larger tables are kept at 16 bits
 _JOB_STATES = 1_000_000  # small enough for prompt progress and interruption

@@ -3,6 +3,7 @@
 import contextlib
 import hashlib
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -73,6 +74,11 @@ def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: No
             numba.config.CACHE_DIR = str(directory)
             with contextlib.suppress(RuntimeError):  # numba's own test of the directory failed
                 dispatcher.enable_caching()
-        with contextlib.suppress(OSError):  # compiled, but the disk is too full to keep it
+        try:
+            dispatcher.compile(signature)
+        except Exception:
+            # The cache is damaged, unreadable or full. Do without it now, and let the next start refill it.
+            shutil.rmtree(directory, ignore_errors=True)
+            dispatcher._cache.disable()
             dispatcher.compile(signature)
         dispatcher.disable_compile()
