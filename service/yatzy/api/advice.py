@@ -22,10 +22,12 @@ MAX_POSITIONS = 1000
 MAX_BATCH_MOVES = 10_000
 _CHUNK = 32  # positions between chances for other requests
 
-resource = Resource("advice", __name__, url_prefix="/v1", description="Exact expectimax.")
+resource = Resource("advice", __name__, url_prefix="/v1", description="The best move, by exact expectimax.")
 
 
 class Position(Schema):
+    """A moment after a roll."""
+
     dice = shapes.dice()
     rolls_left = shapes.integer(
         0, **given("Rolls that the player may still make this turn, saved ones included.")
@@ -35,6 +37,8 @@ class Position(Schema):
 
 
 class AdviceRequest(Position):
+    """A moment after a roll, and how much to say about it."""
+
     ruleset = shapes.ruleset()
     strategy = shapes.strategy()
     limit = shapes.integer(1, **optional("The most options to return; all if absent."))
@@ -42,7 +46,9 @@ class AdviceRequest(Position):
 
 
 class Advice(Schema):
-    best = fields.Nested(shapes.Move, required=True)
+    """The strategy's move, and the exact value of the alternatives."""
+
+    best = fields.Nested(shapes.Move, **given("What `strategy` would do."))
     options = fields.List(
         fields.Nested(shapes.Move),
         **given("Distinct moves by exact value, best first. Empty without a table."),
@@ -50,30 +56,42 @@ class Advice(Schema):
 
 
 class BatchAdviceRequest(Schema):
+    """Many positions under one rule set."""
+
     ruleset = shapes.ruleset()
     strategy = shapes.strategy()
     limit = shapes.integer(
         1, **optional(f"Options for each position; at most {MAX_BATCH_MOVES} in all.", load_default=1)
     )
-    positions = shapes.Items(fields.Nested(Position), validate=Length(max=MAX_POSITIONS), required=True)
+    positions = shapes.Items(
+        fields.Nested(Position), validate=Length(max=MAX_POSITIONS), **given("Each is advised on its own.")
+    )
 
 
 class BatchAdvice(Schema):
+    """Advice for each position."""
+
     results = fields.List(fields.Nested(Advice), **given("In the order of `positions`."))
 
 
 class DeclarationRequest(Schema):
+    """The moment at which a category is declared."""
+
     ruleset = shapes.ruleset()
     scorecard = shapes.scorecard()
     dice = shapes.dice(**optional("The first roll; sabotage only, and required there."))
 
 
 class DeclarationOption(Schema):
-    category = fields.String(required=True)
+    """A category that may be declared."""
+
+    category = shapes.category()
     expected_score = shapes.expected_score(nullable=False)
 
 
 class DeclarationOptions(Schema):
+    """The categories that may be declared."""
+
     options = fields.List(
         fields.Nested(DeclarationOption),
         **given("The declarer's best choice first. Scores are the roller's."),

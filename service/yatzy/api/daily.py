@@ -29,18 +29,6 @@ def _series() -> fields.String:
     return shapes.text(SERIES_PATTERN, **optional(description, load_default=DEFAULT_SERIES))
 
 
-def _date(description: str) -> list[dict[str, Any]]:
-    return [
-        {
-            "in": "path",
-            "name": "date",
-            "description": description,
-            "schema": {"type": "string"},
-            "example": "2027-01-02",
-        }
-    ]
-
-
 class DailyQuery(Schema):
     ruleset = shapes.ruleset()
     series = _series()
@@ -54,15 +42,17 @@ class DailyQuery(Schema):
 
 class DailyHeading(Schema):
     date = fields.String(**given("YYYY-MM-DD."))
-    ruleset = fields.String(required=True)
-    series = fields.String(required=True)
+    ruleset = shapes.ruleset_used()
+    series = fields.String(**given("The series that the dice belong to."))
     key_id = fields.String(
         **given("A fingerprint of the daily secret. Replicas that agree on it deal the same dice.")
     )
 
 
 class DailyChallenge(DailyHeading):
-    seed = fields.String(required=True)
+    """A day's dice, and what the computers score with them."""
+
+    seed = shapes.seed_used()
     schedule = shapes.schedule()
     par = fields.Dict(
         fields.String(), fields.Integer(), **given("Each available strategy's total with these dice.")
@@ -70,11 +60,13 @@ class DailyChallenge(DailyHeading):
 
 
 class VerifyRequest(RecordedGame):
+    """A finished game."""
+
     series = _series()
 
 
 class VerifiedGame(DailyHeading, Review):
-    pass
+    """The review of a game that is possible with the day's dice. Its score is `totals.total`."""
 
 
 def now() -> datetime:
@@ -102,7 +94,6 @@ def _authorise(service: Service, series: str, day: date) -> None:
     DailyChallenge,
     query=DailyQuery,
     errors=(304, 403, 404, 503),
-    parameters=_date("YYYY-MM-DD, or `today`."),
     security=_OPERATOR,
 )
 def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
@@ -125,7 +116,6 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
     VerifiedGame,
     body=VerifyRequest,
     errors=(403, 404, 503),
-    parameters=_date("YYYY-MM-DD. Not `today`, which may have passed since the game began."),
     security=_OPERATOR,
 )
 def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
@@ -133,6 +123,8 @@ def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
 
     Derives the score by replay. It proves that the score is possible with the day's dice, not that the
     player did not look ahead. For ranked play, deal a private series roll by roll.
+
+    `date` is the one that the challenge came with. `today` is refused, since midnight may have passed.
     """
     engine, day = service.engine(body["ruleset"]), parse_date(date)
     _authorise(service, body["series"], day)

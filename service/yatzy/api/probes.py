@@ -8,17 +8,20 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from yatzy.api import metrics
 from yatzy.api.resource import uncacheable
 from yatzy.api.service import Service
+from yatzy.api.shapes import given
 
 resource = Blueprint("probes", __name__, description="For operators.")
 
 
-class Status(Schema):
-    status = fields.String(required=True)
+class ProbeStatus(Schema):
+    """A probe's answer."""
+
+    status = fields.String(**given("`ok` or `ready`."))
 
 
 @resource.get("/healthz")
 @resource.doc(operationId="checkHealth")
-@resource.response(200, Status)
+@resource.response(200, ProbeStatus)
 def check_health() -> Response:
     """Check that the service is alive
 
@@ -29,7 +32,7 @@ def check_health() -> Response:
 
 @resource.get("/readyz")
 @resource.doc(operationId="checkReadiness")
-@resource.response(200, Status)
+@resource.response(200, ProbeStatus)
 def check_readiness() -> Response:
     """Check that the service is ready
 

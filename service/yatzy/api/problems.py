@@ -8,6 +8,7 @@ from flask import Response, current_app, request
 from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
+from yatzy.api.shapes import given
 from yatzy.errors import Refusal, unknown
 
 MEDIA_TYPE = "application/problem+json"
@@ -39,21 +40,21 @@ STATUSES = {
 
 
 class ProblemCause(Schema):
-    pointer = fields.String(
-        required=True, metadata={"description": "A JSON pointer into the body, or `/name` for a parameter."}
-    )
-    detail = fields.String(required=True)
+    """The part of a request that was refused."""
+
+    pointer = fields.String(**given("A JSON pointer into the body, or `/name` for a parameter."))
+    detail = fields.String(**given("What is wrong there."))
 
 
 class Problem(Schema):
-    type = fields.String(required=True, metadata={"description": "`urn:yatzy:problem:` and the code."})
-    title = fields.String(required=True)
-    status = fields.Integer(required=True)
-    detail = fields.String(required=True, metadata={"description": "The cause, for a developer to read."})
-    code = fields.String(
-        required=True, metadata={"description": f"Stable; more may come. Now: {', '.join(STATUSES)}."}
-    )
-    errors = fields.List(fields.Nested(ProblemCause), required=True)
+    """An error, as RFC 9457 describes."""
+
+    type = fields.String(**given("`urn:yatzy:problem:` and the code."))
+    title = fields.String(**given("The name of the HTTP status."))
+    status = fields.Integer(**given("The HTTP status."))
+    detail = fields.String(**given("The cause, for a developer to read. Its wording may change."))
+    code = fields.String(**given(f"Stable; more may come. Now: {', '.join(STATUSES)}."))
+    errors = fields.List(fields.Nested(ProblemCause), **given("The first fault found, if it has a place."))
 
 
 def problem_body(refusal: Refusal, status: int) -> bytes:

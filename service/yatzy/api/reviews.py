@@ -30,17 +30,23 @@ class RecordedGame(Schema):
 
 
 class ReviewRequest(RecordedGame):
+    """A whole or partial game."""
+
     seed = shapes.seed("If given, the dice must be this seed's. If not, held faces need only reappear.")
 
 
 class ReviewedRoll(shapes.Roll):
-    played = fields.Nested(shapes.Move, required=True)
-    best = fields.Nested(shapes.Move, required=True, allow_none=True)
+    """A roll, and the decision after it."""
+
+    played = fields.Nested(shapes.Move, **given("What the player did."))
+    best = fields.Nested(shapes.Move, **given("The optimal move. Null without a table.", nullable=True))
     luck = _exact("Expected points that this roll gave or took.")
     loss = _exact("Expected points that the move after it gave up.")
 
 
 class ReviewedDeclaration(Schema):
+    """A turn's declaration; preselect and sabotage only."""
+
     best = fields.String(**given("The declarer's best choice."))
     loss = fields.Float(**given("Expected points that the declarer gave up."))
 
@@ -52,14 +58,18 @@ class Account(Schema):
 
 
 class ReviewedTurn(Account):
-    rolls = fields.List(fields.Nested(ReviewedRoll), required=True)
-    category = fields.String(required=True)
-    points = fields.Integer(required=True)
+    """A turn's luck and loss."""
+
+    rolls = fields.List(fields.Nested(ReviewedRoll), **given("In the order of the request."))
+    category = shapes.category()
+    points = shapes.points()
     declaration = fields.Nested(ReviewedDeclaration, required=True, allow_none=True)
 
 
 class Review(Account, shapes.WithCard):
-    turns = fields.List(fields.Nested(ReviewedTurn), required=True)
+    """A game's luck and loss, turn by turn."""
+
+    turns = fields.List(fields.Nested(ReviewedTurn), **given("In the order of the request."))
     complete = fields.Boolean(**given("Whether the game is finished."))
     start_score = _exact("The empty card's expected score.")
     expected_score = _exact(

@@ -14,15 +14,6 @@ from yatzy.play.simulation import games_per_second
 from yatzy.rules.category import LANGUAGES
 
 resource = Resource("rulesets", __name__, url_prefix="/v1", description="The games that this server knows.")
-_ID = [
-    {
-        "in": "path",
-        "name": "id",
-        "description": "A rule set id.",
-        "schema": {"type": "string"},
-        "example": "yatzy",
-    }
-]
 _FRESH_SECONDS = 300
 
 
@@ -33,11 +24,15 @@ class LanguageQuery(Schema):
 
 
 class UpperBonus(Schema):
+    """The bonus for the upper section."""
+
     threshold = fields.Integer(**given("The upper total that earns the bonus."))
-    points = fields.Integer(required=True)
+    points = fields.Integer(**given("What the bonus is worth."))
 
 
 class Joker(Schema):
+    """What becomes of an extra Yahtzee."""
+
     category = fields.String(**given("Once this is filled, all dice alike is an extra Yahtzee."))
     tiers = fields.List(
         fields.String(),
@@ -50,14 +45,18 @@ class Joker(Schema):
 
 
 class Category(Schema):
-    id = fields.String(required=True)
+    """A row of the card."""
+
+    id = shapes.category()
     name = fields.String(**given("Plain text, in the language asked for."))
     section = fields.String(**given("`upper` or `lower`."))
     possible_points = fields.List(fields.Integer(), **given("Everything that it can hold, ascending."))
 
 
 class Ruleset(Schema):
-    id = fields.String(required=True)
+    """A game: its dice, its card and its order of play."""
+
+    id = fields.String(**given("What requests send as `ruleset`."))
     name = fields.String(**given("Plain text, in the language asked for."))
     dice = fields.Integer(**given("The number of dice."))
     rolls = fields.Integer(**given("Rolls in a turn, without saved ones."))
@@ -75,16 +74,22 @@ class Ruleset(Schema):
 
 
 class RulesetList(Schema):
-    rulesets = fields.List(fields.Nested(Ruleset), required=True)
+    """The rule sets of this server."""
+
+    rulesets = fields.List(fields.Nested(Ruleset), **given("The default first."))
 
 
 class RollPoints(Schema):
+    """One roll's points in every category."""
+
     dice = fields.List(fields.Integer(), **given("Faces, ascending."))
     points = fields.List(fields.Integer(), **given("In the order of `categories`."))
 
 
 class PointsTable(Schema):
-    ruleset = fields.String(required=True)
+    """Every roll's points, jokers aside."""
+
+    ruleset = shapes.ruleset_used()
     categories = fields.List(fields.String(), **given("Ids in card order."))
     rolls = fields.List(fields.Nested(RollPoints), **given("Every distinct roll."))
 
@@ -133,9 +138,7 @@ def list_rulesets(service: Service, query: dict[str, Any]) -> Response:
     return cacheable({"rulesets": [_describe(engine, query["lang"]) for engine in engines]}, seconds)
 
 
-@resource.operation(
-    "/rulesets/<id>", "getRuleset", Ruleset, query=LanguageQuery, errors=(304, 404), parameters=_ID
-)
+@resource.operation("/rulesets/<id>", "getRuleset", Ruleset, query=LanguageQuery, errors=(304, 404))
 def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
     """Describe a rule set
 
@@ -146,7 +149,7 @@ def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
     return cacheable(_describe(engine, query["lang"]), seconds)
 
 
-@resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404), parameters=_ID)
+@resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404))
 def get_points(service: Service, query: dict[str, Any], id: str) -> Response:
     """Get every roll's points
 

@@ -16,16 +16,22 @@ resource = Resource("scoring", __name__, url_prefix="/v1", description="Points, 
 
 
 class ScorecardRequest(Schema):
+    """A card between turns."""
+
     ruleset = shapes.ruleset()
     scorecard = shapes.scorecard()
 
 
 class CategoriesRequest(ScorecardRequest):
+    """Dice, and the card that they may go on."""
+
     dice = shapes.dice()
     declared = shapes.declared()
 
 
 class ScoreRequest(CategoriesRequest):
+    """Dice, a card, and the category to fill."""
+
     category = fields.String(**given("Where the dice go."))
     rolls_left = shapes.integer(
         0, **optional("Rolls that go unused. Required with saving, where they are saved.")
@@ -33,11 +39,15 @@ class ScoreRequest(CategoriesRequest):
 
 
 class ScoreResult(shapes.WithCard):
-    points = fields.Integer(**given("What was written in the category, without bonuses."))
+    """The card after a turn."""
+
+    points = shapes.points()
 
 
 class CategoryOption(Schema):
-    id = fields.String(required=True)
+    """What one category offers the dice."""
+
+    id = shapes.category()
     legal = fields.Boolean(**given("Whether the dice may go here."))
     points = fields.Integer(**given("What the dice are worth here, legal or not."))
     reason = fields.String(
@@ -46,11 +56,15 @@ class CategoryOption(Schema):
 
 
 class CategoryOptions(Schema):
+    """What each category offers the dice."""
+
     categories = fields.List(fields.Nested(CategoryOption), **given("Every category, in card order."))
     totals = fields.Nested(shapes.Totals, required=True)
 
 
 class ScorecardSummary(Schema):
+    """A possible card's totals and prospects."""
+
     totals = fields.Nested(shapes.Totals, required=True)
     expected_score = shapes.expected_score()
 

@@ -111,6 +111,22 @@ def schedule() -> fields.List[Any]:
     return fields.List(fields.List(fields.List(fields.Integer())), **given(description))
 
 
+def seed_used() -> fields.String:
+    return fields.String(**given("The seed that the dice came from."))
+
+
+def ruleset_used() -> fields.String:
+    return fields.String(**given("The rule set's id."))
+
+
+def category() -> fields.String:
+    return fields.String(**given("A category id."))
+
+
+def points() -> fields.Integer:
+    return fields.Integer(**given("What was written in the category, without bonuses."))
+
+
 def declared() -> fields.String:
     return fields.String(
         **optional("The category already chosen for this turn; preselect and sabotage only.")
@@ -123,6 +139,8 @@ def expected_score(nullable: bool = True) -> fields.Float:
 
 
 class Scorecard(Schema):
+    """A player's card. Send one from a response back unchanged."""
+
     scores = fields.Dict(
         fields.String(),
         integer(0, allow_none=True),
@@ -137,6 +155,8 @@ def scorecard() -> Object:
 
 
 class Totals(Schema):
+    """What a card adds up to, and what is left to play."""
+
     upper = fields.Integer(**given("Points in the upper section, without its bonus."))
     upper_bonus = fields.Integer(**given("The upper bonus, once it is earned."))
     bonus_needed = fields.Integer(**given("Upper points still needed for the bonus."))
@@ -154,12 +174,16 @@ class WithCard(Schema):
 
 
 class Outcome(Schema):
-    category = fields.String(required=True)
+    """One way for a turn to end."""
+
+    category = category()
     probability = fields.Float(**given("The exact chance, from 0 to 1, that the turn ends in this category."))
     expected_points = fields.Float(**given("The mean points written there, when it does."))
 
 
 class Move(Schema):
+    """Holding some dice and rolling the rest, or scoring. `action` says which fields are present."""
+
     action = fields.String(**given("`hold` or `score`."))
     hold = hold(**sometimes("For a hold: zero-based positions in `dice`."))
     keep = fields.List(fields.Integer(), **sometimes("For a hold: the held faces, ascending."))
@@ -173,11 +197,15 @@ class Move(Schema):
 
 
 class Roll(Schema):
+    """The dice after a roll, and what was held of them."""
+
     dice = dice()
     hold = hold(**optional("The positions held after this roll; null after the last."))
 
 
 class Turn(Schema):
+    """A turn as it was played."""
+
     rolls = fields.List(
         fields.Nested(Roll), validate=Length(min=1), **given("Every roll of the turn, in order.")
     )

@@ -23,16 +23,21 @@ resource = Resource("simulations", __name__, url_prefix="/v1", description="Many
 
 
 class SimulatedPlayer(Schema):
+    """A computer, and the card that it plays on from."""
+
     strategy = shapes.strategy()
     scorecard = shapes.scorecard()
 
 
 class SimulationRequest(Schema):
+    """Who plays, and how many games."""
+
     ruleset = shapes.ruleset()
     games = shapes.integer(
         1,
         **optional(
-            f"Games times players is at most the rule set's `max_simulated_games`. If absent, {DEFAULT_GAMES} or as many as fit."
+            "Games times players is at most the rule set's `max_simulated_games`. "
+            f"If absent, {DEFAULT_GAMES} or as many as fit."
         ),
     )
     seed = shapes.seed()
@@ -45,22 +50,33 @@ class SimulationRequest(Schema):
 
 
 Percentiles = Schema.from_dict(
-    {f"p{percent}": fields.Integer(required=True) for percent in PERCENTILES}, name="Percentiles"
+    {
+        f"p{percent}": fields.Integer(**given(f"At least {percent}% of games ended on this total or below."))
+        for percent in PERCENTILES
+    },
+    name="Percentiles",
 )
+Percentiles.__doc__ = "The spread of the final totals, in points."
 
 
 class ScoreCount(Schema):
-    score = fields.Integer(required=True)
+    """A bar of the histogram."""
+
+    score = fields.Integer(**given("A final total, in points."))
     games = fields.Integer(**given("How many games ended on this total."))
 
 
 class CategoryStatistics(Schema):
+    """How one category fared."""
+
     mean = fields.Float(**given("Mean points."))
     hit_rate = fields.Float(**given("The share of games in which it holds more than 0."))
 
 
 class PlayerStatistics(Schema):
-    strategy = fields.String(required=True)
+    """How one player fared."""
+
+    strategy = fields.String(**given("The strategy that played."))
     mean = fields.Float(**given("The mean final total, in points."))
     standard_error = fields.Float(**given("Of the mean, in points."))
     std_dev = fields.Float(**given("Of the final totals, in points."))
@@ -75,9 +91,11 @@ class PlayerStatistics(Schema):
 
 
 class Simulation(Schema):
-    ruleset = fields.String(required=True)
-    seed = fields.String(required=True)
-    games = fields.Integer(required=True)
+    """The outcome of many games. The same seed gives the same outcome."""
+
+    ruleset = shapes.ruleset_used()
+    seed = shapes.seed_used()
+    games = fields.Integer(**given("How many games were played."))
     tie_rate = fields.Float(**given("The share of games in which the highest total was shared."))
     players = fields.List(fields.Nested(PlayerStatistics), **given("In the order of the request."))
 

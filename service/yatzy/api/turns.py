@@ -23,20 +23,26 @@ class DiceQuery(Schema):
 
 
 class DiceSchedule(Schema):
-    seed = fields.String(required=True)
+    """Every roll that a game can have."""
+
+    seed = shapes.seed_used()
     schedule = shapes.schedule()
 
 
 class ComputerTurnRequest(DiceQuery):
+    """The computer's card, seed and strength."""
+
     scorecard = shapes.scorecard()
     strategy = shapes.strategy()
     declared = shapes.declared()
 
 
 class ComputerTurn(shapes.Turn, shapes.WithCard):
-    seed = fields.String(required=True)
+    """The turn that the computer played, and its card afterwards."""
+
+    seed = shapes.seed_used()
     turn = fields.Integer(**given("Which turn of the seed was played, from 1."))
-    points = fields.Integer(**given("What was written in the category, without bonuses."))
+    points = shapes.points()
 
 
 @resource.operation("/dice", "getDice", DiceSchedule, query=DiceQuery, errors=(304,))

@@ -1,0 +1,31 @@
+import dataclasses
+
+import pytest
+
+from tests.api.contract import Api
+from tests.api.games import computer_game
+from tests.server import SECRET
+from yatzy.api.app import create_app
+from yatzy.api.service import Service
+from yatzy.play.daily import Dealer
+
+
+@pytest.fixture(scope="session")
+def api(client):
+    return Api(client)
+
+
+@pytest.fixture(scope="session")
+def make_client(startup, engines):
+    """An application with other settings, engines or secret."""
+
+    def make(engines=engines, secret=SECRET, **settings):
+        service = Service(dataclasses.replace(startup.settings, **settings), engines, Dealer(secret))
+        return create_app(service).test_client()
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def full_card(api):
+    return computer_game(api)[1]["scorecard"]

@@ -1,0 +1,80 @@
+import gzip
+import json
+
+import pytest
+
+ORIGIN = {"Origin": "https://app.example"}
+PREFLIGHT = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
+GZIP = {"Accept-Encoding": "gzip"}
+CACHEABLE = {
+    "/v1/rulesets": 300,
+    "/v1/rulesets/yatzy": 300,
+    "/v1/rulesets/yatzy/points": 300,
+    "/v1/dice?seed=example": 3600,
+    "/v1/daily/2026-01-15": 86_400,
+}
+
+
+@pytest.mark.parametrize("encoding", [{}, GZIP])
+@pytest.mark.parametrize(("path", "seconds"), CACHEABLE.items())
+def test_a_copy_may_be_kept_and_revalidated(client, path, seconds, encoding):
+    headers = client.get(path, headers=encoding).headers
+    assert headers["Cache-Control"] == f"public, max-age={seconds}"
+    for tag in headers["ETag"], f"W/{headers['ETag']}", f'"other", {headers["ETag"]}':  # proxies weaken tags
+        response = client.get(path, headers=encoding | {"If-None-Match": tag})
+        assert (response.status_code, response.data) == (304, b"")
+        assert response.headers["Cache-Control"] == headers["Cache-Control"]
+    assert client.get(path, headers=encoding | {"If-None-Match": '"other"'}).status_code == 200
+
+
+def test_large_responses_are_compressed_on_request(client):
+    batch = {"positions": [{"dice": [1, 2, 3, 4, 5], "rolls_left": 1}] * 100}
+    for request in {"path": "/v1/rulesets"}, {"path": "/v1/advice/batch", "method": "POST", "json": batch}:
+        plain, packed = client.open(**request), client.open(**request, headers=GZIP)
+        assert packed.headers["Content-Encoding"] == "gzip"
+        assert "Accept-Encoding" in plain.vary
+        assert json.loads(gzip.decompress(packed.data)) == plain.json
+    assert "Content-Encoding" not in client.post("/v1/scorecard", json={}, headers=GZIP).headers
+
+
+def test_any_origin_may_call_by_default_but_without_credentials(client):
+    preflight = client.options("/v1/scorecard", headers=ORIGIN | PREFLIGHT)
+    assert preflight.headers["Access-Control-Allow-Headers"] == "content-type"
+    assert "POST" in preflight.headers["Access-Control-Allow-Methods"]
+    answers = [client.post("/v1/scorecard", json=body, headers=ORIGIN) for body in ({}, {"wrong": 1})]
+    for response in preflight, *answers, client.get("/v1/nothing", headers=ORIGIN):
+        assert response.headers["Access-Control-Allow-Origin"] == "*"
+        assert "Access-Control-Allow-Credentials" not in response.headers
+    assert "Retry-After" in answers[0].headers["Access-Control-Expose-Headers"]
+    assert "Access-Control-Allow-Origin" not in client.get("/metrics", headers=ORIGIN).headers
+
+
+def test_a_shared_cache_can_serve_a_browser_what_it_fetched_for_an_app(client):
+    assert client.get("/v1/daily/today").headers["Access-Control-Allow-Origin"] == "*"
+
+
+@pytest.mark.parametrize("origins", [("https://app.example",), ("https://app.example", "https://b.example")])
+def test_origins_can_be_listed(make_client, origins):
+    client = make_client(cors_origins=origins)
+    allowed = client.get("/v1/daily/today", headers=ORIGIN)
+    assert allowed.headers["Access-Control-Allow-Origin"] == "https://app.example"
+    for origin in "https://other.example", "https://app.example.other.example", "https://app-example":
+        refused = client.get("/v1/daily/today", headers={"Origin": origin})
+        assert "Access-Control-Allow-Origin" not in refused.headers
+        assert "Origin" in refused.vary  # else a CDN would serve this copy to the allowed origin
+
+
+def test_cors_can_be_turned_off(make_client):
+    assert (
+        "Access-Control-Allow-Origin"
+        not in make_client(cors_origins=()).get("/v1/dice", headers=ORIGIN).headers
+    )
+
+
+def test_answers_and_problems_carry_security_headers_and_a_request_id(client):
+    for response in client.get("/v1/dice"), client.post("/v1/scorecard", json={}), client.get("/nothing"):
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+        assert response.headers["Content-Security-Policy"] == "default-src 'none'; frame-ancestors 'none'"
+        assert response.headers["X-Request-ID"]
+    assert client.get("/healthz", headers={"X-Request-ID": "mine-1"}).headers["X-Request-ID"] == "mine-1"
+    assert client.get("/healthz", headers={"X-Request-ID": "<b>"}).headers["X-Request-ID"] != "<b>"
