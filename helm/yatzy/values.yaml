@@ -1,0 +1,115 @@
+# No image is published. docs/kubernetes.md shows how to build and push one.
+image:
+  repository: yatzy
+  tag: ""  # the chart's appVersion if empty
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+# The secret behind every daily challenge's dice. Set `secret` (32 characters or more) or `existingSecret`.
+# An upgrade that would change it is refused.
+daily:
+  secret: ""
+  existingSecret: ""
+  existingSecretKey: daily-secret
+
+# The bearer token for later dates and private series. Without one, they are closed to all.
+operator:
+  token: ""
+  existingSecret: ""
+  existingSecretKey: operator-token
+
+# Rule set id -> the text of its TOML file. A change rolls the pods.
+houseRules: {}
+
+# Large tables, built before the first pod serves and kept on a PersistentVolumeClaim.
+maxi:
+  enabled: false
+  rulesets: [maxi-yatzy]  # any of the four Maxi sets, and large house rules
+  memory: 4Gi  # in place of the memory in `resources`; 1Gi is enough without saved rolls
+  persistence:
+    existingClaim: ""
+    size: 5Gi  # 1.6 GB a table with saved rolls, 138 MB without
+    storageClass: ""  # the cluster's default if empty
+    accessMode: ReadWriteOnce  # keeps all pods on one node; ReadWriteMany lets them spread
+
+corsOrigins: ["*"]  # [] turns CORS off
+game: true  # the browser game at /
+accessLog: true
+extraEnv: []  # further settings, as in a container's `env`
+
+replicaCount: 2  # unused with autoscaling
+
+# A pod runs one worker and one solver thread for each CPU of its limit, or of its request if it has no limit.
+resources:
+  requests:
+    cpu: 500m
+    memory: 384Mi
+  limits:
+    cpu: 1
+    memory: 512Mi
+
+# How long a pod may take to open its port. It first compiles the solver and solves the house rules.
+startupSeconds: 300
+# How long a stopping pod goes on serving, while load balancers forget it.
+preStopSeconds: 10
+
+service:
+  type: ClusterIP  # any other type also exposes /metrics
+  port: 80
+  annotations: {}
+
+# Routes the API, its documentation and the game. Never /metrics or the probes.
+ingress:
+  enabled: false
+  className: ""
+  annotations: {}
+  hosts: []  # names such as yatzy.example.com; every host if empty
+  tls: []  # as in an Ingress
+
+autoscaling:
+  enabled: false
+  minReplicas: 2
+  maxReplicas: 10
+  targetCPUUtilizationPercentage: 100  # of the request, which is half the limit
+
+podDisruptionBudget:
+  enabled: false
+  maxUnavailable: 1
+
+# Allows no connections out, and connections in to the HTTP port only.
+networkPolicy:
+  enabled: false
+  from: []  # NetworkPolicy peers, Prometheus and the ingress controller among them; anyone if empty
+
+# These two need the Prometheus Operator. `labels` are those that your Prometheus selects by.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap for Grafana's dashboard sidecar. One dashboard covers every release.
+grafanaDashboard:
+  enabled: false
+  labels:
+    grafana_dashboard: "1"
+
+# With the containers' own context, this meets the restricted Pod Security profile.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 10001
+  runAsGroup: 10001
+  fsGroup: 10001
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile:
+    type: RuntimeDefault
+
+podAnnotations: {}
+podLabels: {}
+priorityClassName: ""
+nodeSelector: {}
+tolerations: []
+affinity: {}
+topologySpreadConstraints: []
