@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import gevent
 import orjson
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
@@ -10,7 +9,7 @@ from marshmallow.validate import Length
 from yatzy.api import shapes
 from yatzy.api.reading import Loader
 from yatzy.api.resource import Resource
-from yatzy.api.service import Service
+from yatzy.api.service import Service, let_others_run
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Refusal, invalid
 from yatzy.play.advice import advise, advise_and_explain, advise_declaration
@@ -149,7 +148,7 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
         results += [
             orjson.Fragment(orjson.dumps(advice)) for advice in advise(engine, strategy, chunk, limit)
         ]
-        gevent.sleep(0)
+        let_others_run()
     return {"results": results}
 
 

@@ -144,7 +144,12 @@ class Scorecard(Schema):
     scores = fields.Dict(
         fields.String(),
         integer(0, allow_none=True),
-        **optional("Points by category id. One that is absent or null is open."),
+        allow_none=True,
+        # The title names the type in generated clients.
+        metadata={
+            "title": "Scores",
+            "description": "Points by category id. One that is absent or null is open.",
+        },
     )
     extra_bonus = integer(0, **optional("Points earned by extra Yahtzees."))
     saved_rolls = integer(0, **optional("Rolls saved at the start of the turn."))

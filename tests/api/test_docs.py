@@ -1,0 +1,42 @@
+"""docs/api.md against the code. Its examples run in tests/clients."""
+
+import re
+
+from tests.api.contract import OPERATIONS
+from tests.server import ROOT
+from yatzy.api.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.problems import STATUSES
+from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
+from yatzy.play.simulation import MAX_PLAYERS
+from yatzy.rules.position import REASONS
+
+
+def table(heading):
+    """The first two columns of a section's table."""
+    section = (
+        (ROOT / "docs/api.md").read_text(encoding="utf-8").split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    )
+    return dict(re.findall(r"^\| (.*?) \| (.*?) \|", section.replace("`", ""), re.MULTILINE)[1:])
+
+
+def test_operations():
+    listed = ", ".join(table("Operations")).split(", ")
+    assert sorted(listed) == sorted(f"{method.upper()} {path}" for method, path, _ in OPERATIONS.values())
+
+
+def test_error_codes():
+    assert table("Errors") == {code: str(status) for code, status in STATUSES.items()}
+
+
+def test_reasons():
+    assert table("Reasons") == REASONS
+
+
+def test_limits():
+    assert table("Limits").items() >= {
+        ("Body, chunked or not", f"{MAX_BODY_BYTES:,} bytes"),
+        ("Body of a batch", f"{MAX_BATCH_BYTES:,} bytes"),
+        ("Positions in a batch", f"{MAX_POSITIONS:,}"),
+        ("Positions times limit", f"{MAX_BATCH_MOVES:,}"),
+        ("Players in a simulation", f"{MAX_PLAYERS}"),
+    }
