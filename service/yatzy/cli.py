@@ -1,5 +1,6 @@
 """The `yatzy` command. Each command imports what it needs, so that help and errors come at once."""
 
+import os
 import re
 import signal
 import sys
@@ -78,10 +79,10 @@ def tables() -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each table.")
 def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) -> None:
     """Build the named tables, or else those that start-up would build."""
-    from yatzy.solver.store import file_size, is_large
-
     if names and everything:
         raise click.UsageError("Give rule sets or --all, not both.")
+    from yatzy.solver.store import file_size, is_large
+
     startup = _start(*names)
     store, rulesets = startup.store, startup.rulesets
     for name in names or [name for name, rules in rulesets.items() if everything or not is_large(rules)]:
@@ -112,10 +113,11 @@ def list_tables() -> None:
     for name, rules in startup.rulesets.items():
         if file := startup.store.find(rules):
             state, rest = "ready", f"  {file.table.game_value(rules):9.4f}  {file.path}"
-        elif (path := startup.store.path(rules)).exists():
-            state, rest = "damaged", f"  {'':9}  {path}"
         else:
-            state, rest = "on request" if is_large(rules) else "missing", ""
+            state, path = startup.store.fault(rules)
+            rest = "" if state == "missing" else f"  {'':9}  {path}"
+            if state == "missing" and is_large(rules):
+                state = "on request"
         click.echo(f"{name:{width}}  {state:10}  {file_size(rules) / 1e6:7.1f}{rest}")
 
 
@@ -134,6 +136,7 @@ def simulate(
     from tqdm import tqdm
 
     from yatzy.play import seeds, simulation
+    from yatzy.play.strategies import STRATEGIES
     from yatzy.report import simulation_report
     from yatzy.rules.scorecard import Scorecard
 
@@ -141,6 +144,9 @@ def simulate(
     _require("--seed", seed, seeds.SEED_PATTERN)
     if len(strategies) > simulation.MAX_PLAYERS:
         raise click.BadParameter(f"at most {simulation.MAX_PLAYERS} can play", param_hint="--strategy")
+    for strategy in strategies:
+        if strategy not in STRATEGIES:
+            raise click.BadParameter(unknown("strategy", strategy, STRATEGIES), param_hint="--strategy")
     startup = _start(ruleset)
     engine = startup.engines([ruleset])[ruleset]
     players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
@@ -182,10 +188,27 @@ def openapi() -> None:
     click.echo(openapi_document(), nl=False)
 
 
+def _exit_on_signals() -> None:
+    """By an exception, so that an interrupted build cleans up after itself."""
+    for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, lambda number, frame: sys.exit(128 + number))
+
+    def exit_anyway(unraisable: "sys.UnraisableHookArgs") -> None:
+        # The compiler spends much time in callbacks and finalisers, which cannot pass an exception on.
+        if isinstance(stop := unraisable.exc_value, SystemExit) and isinstance(stop.code, int):
+            os._exit(stop.code)
+        sys.__unraisablehook__(unraisable)
+
+    sys.unraisablehook = exit_anyway
+
+
 def main() -> None:
-    # As an exception, so that an interrupted build cleans up after itself.
-    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    _exit_on_signals()
     try:
         yatzy()
-    except (SetupError, Refusal, OSError, MemoryError) as error:
-        sys.exit(f"yatzy: {error}")
+    except MemoryError:
+        sys.exit("yatzy: Out of memory.")
+    except (SetupError, Refusal, OSError) as error:
+        # A file's name can hold line breaks and terminal codes.
+        sys.exit("yatzy: " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(error)))

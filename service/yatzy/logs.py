@@ -1,7 +1,7 @@
 """One JSON object a line on stderr, from the service and from the libraries that it runs on."""
 
 import logging
-import sys
+import os
 from typing import Any
 
 import orjson
@@ -13,11 +13,20 @@ from structlog.stdlib import ExtraAdder, ProcessorFormatter
 _STAMPS: list[Any] = [add_log_level, TimeStamper("iso", key="time")]
 
 
+class _Stderr:
+    def info(self, line: bytes) -> None:
+        """In one write, so that workers' lines do not mingle."""
+        try:  # noqa: SIM105 (cheaper for each request)
+            os.write(2, line)
+        except OSError:  # a log that is full or closed must not fail the request
+            pass
+
+
 def logger() -> Any:
-    processors = [*_STAMPS, JSONRenderer(orjson.dumps, default=str)]
-    return structlog.make_filtering_bound_logger(logging.INFO)(
-        structlog.BytesLogger(sys.stderr.buffer), processors, {}
-    )
+    """For the line about each request, which the `logging` module is too slow for."""
+    processors = [*_STAMPS, JSONRenderer(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)]
+    bound_logger: Any = structlog.make_filtering_bound_logger(logging.INFO)
+    return bound_logger(_Stderr(), processors, {})
 
 
 def configure_standard_logging() -> None:
@@ -30,6 +39,7 @@ def configure_standard_logging() -> None:
         )
     )
     logging.basicConfig(handlers=[handler])
+    logging.getLogger("yatzy").setLevel(logging.INFO)
     logging.captureWarnings(True)
 
 

@@ -10,13 +10,16 @@ _ROWS = 25
 
 def simulation_report(result: dict[str, Any]) -> Iterator[str]:
     yield f"{result['games']:,} games of {result['ruleset']}, seed {result['seed']}"
+    if len(result["players"]) > 1:
+        yield f"{result['tie_rate']:.1%} end in a tie"
     for player in result["players"]:
         facts = [f"standard deviation {player['std_dev']:.1f}", f"bonus {player['bonus_rate']:.1%}"]
         if len(result["players"]) > 1:
             facts.append(f"wins {player['win_rate']:.1%}")
         if player["target_rate"] is not None:
             facts.append(f"reaches the target {player['target_rate']:.1%}")
-        yield f"\n{player['strategy']}: mean {player['mean']:.2f} ± {player['standard_error']:.2f}, {', '.join(facts)}"
+        mean = f"mean {player['mean']:.2f} ± {player['standard_error']:.2f}"
+        yield f"\n{player['strategy']}: {mean}, {', '.join(facts)}"
         yield "  ".join(f"{name} {score}" for name, score in player["percentiles"].items()) + "\n"
         yield from _histogram(player["histogram"], result["games"])
 

@@ -25,19 +25,10 @@ def _secret(text: str) -> str:
 
 
 def _flag(text: str) -> bool:
-    words = {
-        "true": True,
-        "1": True,
-        "yes": True,
-        "on": True,
-        "false": False,
-        "0": False,
-        "no": False,
-        "off": False,
-    }
-    if text.lower() not in words:
+    yes, no = ("true", "1", "yes", "on"), ("false", "0", "no", "off")
+    if text.lower() not in yes + no:
         raise ValueError("must be true or false")
-    return words[text.lower()]
+    return text.lower() in yes
 
 
 def _between(low: int, high: int) -> Callable[[str], int]:
@@ -50,8 +41,8 @@ def _between(low: int, high: int) -> Callable[[str], int]:
 
 
 def _place(text: str) -> Path:
-    path = Path(text).expanduser().absolute()
-    if path.is_file():
+    path = Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (pathlib's raises on an unknown user)
+    if os.path.exists(path) and not path.is_dir():  # noqa: PTH110 (pathlib's raises without permission)
         raise ValueError(f"must be a directory, and {path} is a file")
     return path
 
@@ -69,13 +60,20 @@ def _origins(text: str) -> tuple[str, ...]:
     return origins
 
 
+def _user_data_dir() -> Path:
+    try:
+        return platformdirs.user_data_path("yatzy")
+    except RuntimeError:
+        raise SetupError("YATZY_DATA_DIR must be set, as this user has no home directory.") from None
+
+
 def _setting(parse: Callable[[str], Any], default: Any = None, **options: Any) -> Any:
     return field(default=default, metadata={"parse": parse}, **options)
 
 
 @dataclass(frozen=True)
 class Settings:
-    data_dir: Path = _setting(_place, platformdirs.user_data_path("yatzy"))
+    data_dir: Path = field(default_factory=_user_data_dir, metadata={"parse": _place})
     prebuilt_dir: Path | None = _setting(_directory)
     rulesets_dir: Path | None = _setting(_directory)
     daily_secret: str | None = _setting(_secret, repr=False)
@@ -96,13 +94,14 @@ class Settings:
         """From the environment and command-line `options`, which win. An empty value counts as unset."""
         known = {f"YATZY_{setting.name.upper()}": setting for setting in fields(cls)}
         # Kubernetes adds YATZY_* variables of its own for a Service of that name, so only near misses count.
-        for name in environment.keys() - known:
+        for name in sorted(environment.keys() - known):
             if name.startswith("YATZY_") and (nearest := difflib.get_close_matches(name, known, 1, 0.9)):
                 raise SetupError(f"{name} is not a setting. Did you mean {nearest[0]}?")
         values = {}
         for name, setting in known.items():
             option = options.get(setting.name)
-            if text := (option or environment.get(name, "")).strip():
+            text = (option or environment.get(name, "")).strip()
+            if text and (option or name != "YATZY_PORT" or not text.startswith("tcp://")):  # Kubernetes again
                 try:
                     values[setting.name] = setting.metadata["parse"](text)
                 except (ValueError, OSError) as error:
@@ -124,7 +123,8 @@ class Settings:
         except ValueError:
             raise SetupError(f"{path} must hold {SECRET_LENGTH} printable characters or more.") from None
         notify(
-            f"YATZY_DAILY_SECRET is not set. {verb} the local secret in {path}; other machines deal other dice."
+            f"YATZY_DAILY_SECRET is not set. {verb} the local secret in {path}; "
+            "other machines deal other dice."
         )
         return secret
 

@@ -10,7 +10,6 @@ from tqdm import tqdm
 
 import yatzy.play.daily  # declares, with the next line, every kernel
 import yatzy.play.simulation  # noqa: F401
-from yatzy.errors import SetupError
 from yatzy.play.engine import ABSENT, CHECKING, Engine, Engines
 from yatzy.rules.files import load_rulesets
 from yatzy.rules.ruleset import RuleSet
@@ -18,7 +17,7 @@ from yatzy.settings import Settings
 from yatzy.solver.build import solve
 from yatzy.solver.jit import compile_kernels
 from yatzy.solver.layout import count_states
-from yatzy.solver.store import DISK_FULL, Store, TableFile, is_large, require_solvable
+from yatzy.solver.store import DiskFull, Store, TableFile, is_large, require_solvable
 from yatzy.solver.table import Table
 
 tqdm.monitor_interval = 0  # no thread of its own, since workers fork afterwards
@@ -50,17 +49,17 @@ class Startup:
             return solve(rules, self.settings.threads, bar.update), time.perf_counter() - began
 
     def engines(self, names: Collection[str] | None = None, background: bool = False) -> Engines:
-        """Engines with their tables. Small ones are built if need be; large ones may be checked in the `background`."""
+        """Small tables are built if need be. Large ones are only checked, perhaps in the `background`."""
         engines = Engines({name: Engine(self.rulesets[name]) for name in names or self.rulesets})
         unchecked = []
         for engine in engines.values():
             if not is_large(engine.rules):
                 engine.attach(self._small_table(engine.rules))
-            elif file := next(self.store.candidates(engine.rules), None):
+            elif file := self.store.map(engine.rules):
                 engine.attach(file.table, CHECKING)
                 unchecked.append((engine, file))
-            elif os.path.lexists(self.store.path(engine.rules)):
-                self._report_damage(engine.rules, self.store.path(engine.rules))
+            else:
+                self._report_fault(engine.rules)
         if background:
             threading.Thread(target=self._check, args=(unchecked,), daemon=True).start()
         else:
@@ -72,13 +71,12 @@ class Startup:
         if file := self.store.find(rules):
             return file.table
         self.store.require_writable(rules)
+        self._report_fault(rules)
         table, seconds = self.solve(rules)
         try:
             table = self.store.save(rules, table).table
-        except OSError as error:
-            if error.errno not in DISK_FULL:
-                raise SetupError(f"{self.store.path(rules)} cannot be written: {error.strerror}.") from None
-            self.notify(f"{self.store.path(rules)}: {error.strerror}. The table is kept in memory for now.")
+        except DiskFull as error:
+            self.notify(f"{error} The table is kept in memory for now.")
         if not self.bars:
             self.notify(f"Built the table of {rules.id} in {seconds:.2f} s.")
         return table
@@ -89,7 +87,10 @@ class Startup:
                 engine.attach(file.table)
             else:
                 engine.attach(None, ABSENT)
-                self._report_damage(engine.rules, file.path)
+                self._report_fault(engine.rules)
 
-    def _report_damage(self, rules: RuleSet, path: Path) -> None:
-        self.notify(f"{path} is damaged and is not used. Run `yatzy tables build {rules.id}`.")
+    def _report_fault(self, rules: RuleSet) -> None:
+        fault, path = self.store.fault(rules)
+        if fault != "missing":
+            remedy = f"Run `yatzy tables build {rules.id}`." if is_large(rules) else "Building it again."
+            self.notify(f"{path} is {fault} and is not used. {remedy}")

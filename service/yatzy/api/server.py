@@ -1,21 +1,29 @@
 """`yatzy serve`: everything is loaded once, then gunicorn forks workers that share it."""
 
+import contextlib
 import gc
+import logging
 import os
+import resource
 import shutil
+import signal
 import socket
 import sys
 import tempfile
+from functools import partial
+from pathlib import Path
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
-from yatzy import logs
+from yatzy import litter, logs
 from yatzy.errors import SetupError
 from yatzy.settings import Settings
 
 GRACE_SECONDS = 20
+CONNECTIONS = 1000  # for each worker; more wait their turn
+_SCRATCH_BYTES = 1 << 18  # for each worker's metrics
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -29,6 +37,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": self.settings.workers,
             "worker_class": "yatzy.api.worker.Worker",
+            "worker_connections": CONNECTIONS,
             "logger_class": logs.GunicornLogger,
             "preload_app": True,
             "keepalive": self.settings.idle_timeout,
@@ -45,33 +54,39 @@ class Server(BaseApplication):  # type: ignore[misc]
     def load(self) -> WSGIApplication:
         return self.app
 
+    def run(self) -> None:
+        # A new worker has its master's handlers for a moment, and would miss a signal to stop.
+        stops = signal.SIGTERM, signal.SIGINT, signal.SIGQUIT
+        os.register_at_fork(
+            before=partial(signal.pthread_sigmask, signal.SIG_BLOCK, stops),
+            after_in_parent=partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, stops),
+        )
+        files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError):  # the hard limit is lower
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, 2 * CONNECTIONS), most))
+        super().run()
+
 
 def serve(settings: Settings) -> None:
     _require_free_port(settings)
     logs.configure_standard_logging()
-    master, scratch = os.getpid(), _scratch_directory(settings)
-    try:
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
-        gc.disable()  # start-up makes much that lasts and little garbage
-        app = _load(settings)
-        gc.freeze()  # so that collections in workers do not copy the pages that they share
-        gc.enable()
-        Server(app, settings, scratch).run()
-    finally:
-        if os.getpid() == master:  # workers leave through here too
-            shutil.rmtree(scratch, ignore_errors=True)
-
-
-def _load(settings: Settings) -> WSGIApplication:
-    from yatzy.api.app import create_app
-    from yatzy.api.service import Service
+    gc.disable()  # start-up makes much that lasts and little garbage
     from yatzy.play.daily import Dealer
     from yatzy.startup import Startup
 
-    log = logs.logger()
+    log = logging.getLogger("yatzy")
     startup = Startup(settings, log.info, bars=sys.stderr.isatty())
     dealer = Dealer(settings.find_daily_secret(log.warning))
-    return create_app(Service(settings, startup.engines(background=True), dealer))
+    engines = startup.engines(background=True)
+    with litter.temporary(partial(_scratch_directory, settings)) as (_, scratch):
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)  # before the metrics are imported
+        from yatzy.api.app import create_app
+        from yatzy.api.service import Service
+
+        app = create_app(Service(settings, engines, dealer))
+        gc.freeze()  # so that collections in workers do not copy the pages that they share
+        gc.enable()
+        Server(app, settings, str(scratch)).run()
 
 
 def _require_free_port(settings: Settings) -> None:
@@ -82,14 +97,17 @@ def _require_free_port(settings: Settings) -> None:
             probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind((settings.host, settings.port))
     except (OSError, TypeError) as error:
-        raise SetupError(
-            f"Cannot listen on --host {settings.host} --port {settings.port}: {error}."
-        ) from None
+        place = f"host {settings.host!r}, port {settings.port} (YATZY_HOST, YATZY_PORT, --host, --port)"
+        raise SetupError(f"Cannot listen on {place}: {getattr(error, 'strerror', error)}.") from None
 
 
-def _scratch_directory(settings: Settings) -> str:
-    """For workers' metrics and heartbeats. On a read-only root, only the data directory can hold it."""
-    try:
-        return tempfile.mkdtemp(prefix="yatzy-")
-    except OSError:
-        return tempfile.mkdtemp(prefix=".run-", dir=settings.data_dir)
+def _scratch_directory(settings: Settings) -> tuple[int, str]:
+    """For workers' metrics. They are mapped, so a full disk would kill a worker, and memory comes first."""
+    parents = Path("/dev/shm"), Path(os.environ.get("TMPDIR") or "/tmp"), settings.data_dir
+    for parent in parents:
+        with contextlib.suppress(OSError):
+            litter.sweep(parent.glob(".yatzy-run-*"))
+            if shutil.disk_usage(parent).free > _SCRATCH_BYTES * settings.workers:
+                path = tempfile.mkdtemp(prefix=".yatzy-run-", dir=parent)
+                return os.open(path, os.O_RDONLY), path
+    raise SetupError(f"Metrics need a writable directory with room: one of {', '.join(map(str, parents))}.")

@@ -6,21 +6,21 @@ The name holds a hash of the rules and of FORMAT, so a stale or misplaced table 
 
 import contextlib
 import errno
-import fcntl
 import hashlib
 import math
 import mmap
 import os
 import shutil
 import tempfile
-import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xxhash
 
+from yatzy import litter
 from yatzy.errors import SetupError
 from yatzy.machine import free_memory
 from yatzy.rules.ruleset import RuleSet
@@ -31,8 +31,13 @@ from yatzy.solver.table import Table
 FORMAT = 1
 START_UP_STATES = 20_000_000  # a larger table is built only on request
 MAX_STATES = 1_500_000_000
-DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
+_DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 _CHECKSUM_BYTES = 16
+_WRITE_BYTES = 1 << 25  # a signal is heeded only between writes
+
+
+class DiskFull(SetupError):
+    pass
 
 
 def is_large(rules: RuleSet) -> bool:
@@ -68,9 +73,8 @@ def _checksum(name: str, parts: Iterable[Any]) -> bytes:
 class TableFile:
     """A table that is mapped read-only. Its values are not to be trusted until `is_intact` says so."""
 
-    def __init__(self, rules: RuleSet, path: Path) -> None:
-        with path.open("rb") as file:
-            self._bytes = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+    def __init__(self, rules: RuleSet, path: Path, descriptor: int) -> None:
+        self._bytes = memoryview(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
         self.path, offset, arrays = path, 0, {}
         for name, (kind, shape) in _sections(rules).items():
             arrays[name] = np.ndarray(shape, kind, self._bytes, offset)
@@ -92,68 +96,93 @@ class Store:
     def path(self, rules: RuleSet) -> Path:
         return self.directory / file_name(rules)
 
-    def candidates(self, rules: RuleSet) -> Iterator[TableFile]:
-        """The files that have the right name and size."""
-        for directory in self._searched:
-            path = directory / file_name(rules)
+    def locate(self, rules: RuleSet) -> Path | None:
+        """The file that is in use, sound or not."""
+        return next(filter(os.path.exists, (place / file_name(rules) for place in self._searched)), None)
+
+    def map(self, rules: RuleSet) -> TableFile | None:
+        """That file, unchecked, if it can be read and has the right size."""
+        if path := self.locate(rules):
             with contextlib.suppress(OSError):
                 if path.stat().st_size == file_size(rules):
-                    yield TableFile(rules, path)
+                    with path.open("rb") as file:
+                        return TableFile(rules, path, file.fileno())
+        return None
 
     def find(self, rules: RuleSet) -> TableFile | None:
-        return next((file for file in self.candidates(rules) if file.is_intact()), None)
+        file = self.map(rules)
+        return file if file and file.is_intact() else None
+
+    def fault(self, rules: RuleSet) -> tuple[str, Path]:
+        """Why there is no sound table, in a word, and the file that this concerns."""
+        if path := self.locate(rules):
+            return "damaged" if os.access(path, os.R_OK) else "unreadable", path
+        stale = self._others(rules)
+        return ("stale", stale[0]) if stale else ("missing", self.path(rules))
+
+    def _others(self, rules: RuleSet) -> list[Path]:
+        return sorted(set(_glob(self.directory, f"{rules.id}.*.table")) - {self.path(rules)})
 
     def require_writable(self, rules: RuleSet) -> None:
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.directory).close()
         except OSError as error:
-            if error.errno not in DISK_FULL:
-                state = "is damaged" if os.path.exists(self.path(rules)) else "is missing"  # noqa: PTH110
+            if error.errno not in _DISK_FULL:
+                fault, path = self.fault(rules)
                 raise SetupError(
-                    f"{self.path(rules)} {state}, and cannot be written: {error.strerror}."
+                    f"{path} is {fault}, and {self.directory} cannot be written: {error.strerror}."
                 ) from None
 
     def require_room(self, rules: RuleSet) -> None:
         """Refuse a build that cannot finish, before it starts."""
         self.require_writable(rules)
-        disk = shutil.disk_usage(self.directory).free
+        disk = shutil.disk_usage(self.directory).free if self.directory.exists() else 0
         for resource, needed, free in (
             (f"free disk in {self.directory}", file_size(rules), disk),
             ("free memory", memory_needed(rules), free_memory()),
         ):
             if needed > free:
                 raise SetupError(
-                    f"{rules.id} needs {needed / 1e6:,.0f} MB of {resource}, and there is {free / 1e6:,.0f} MB."
+                    f"{rules.id} needs {needed / 1e6:,.1f} MB of {resource}, "
+                    f"and there is {free / 1e6:,.1f} MB."
                 )
 
     def save(self, rules: RuleSet, table: Table) -> TableFile:
         """Write a table in one step, in place of any for earlier rules of the same id."""
         path, arrays = self.path(rules), [getattr(table, name) for name in _sections(rules)]
-        descriptor, partial = tempfile.mkstemp(".partial", f"{rules.id}.", self.directory)
+        create = partial(tempfile.mkstemp, ".partial", f"{rules.id}.", self.directory)
         try:
-            with os.fdopen(descriptor, "wb") as file:
-                fcntl.flock(file, fcntl.LOCK_EX)  # tells `sweep` that its writer is alive
-                file.writelines([*arrays, _checksum(path.name, arrays)])
-                file.flush()
+            self.directory.mkdir(parents=True, exist_ok=True)
+            with litter.temporary(create) as (descriptor, unfinished):
+                with os.fdopen(descriptor, "wb", closefd=False) as file:
+                    for array in arrays:
+                        pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
+                        file.writelines(piece.data for piece in pieces)
+                    file.write(_checksum(path.name, arrays))
                 os.fchmod(descriptor, 0o644)
                 os.fsync(descriptor)
-                Path(partial).replace(path)
-        finally:
-            Path(partial).unlink(missing_ok=True)
-        saved = TableFile(rules, path)
-        for old in set(self.directory.glob(f"{rules.id}.*.table")) - {path}:
-            old.unlink(missing_ok=True)
+                # Mapped first, as a process with other rules may remove it once it has its name.
+                saved = TableFile(rules, path, descriptor)
+                unfinished.replace(path)
+        except OSError as error:
+            kind = DiskFull if error.errno in _DISK_FULL else SetupError
+            raise kind(f"{path} cannot be written: {error.strerror}.") from None
+        for old in self._others(rules):
+            with contextlib.suppress(OSError):
+                old.unlink()
         return saved
 
     def sweep(self) -> None:
-        """Remove what killed writers left. An empty file may belong to one that is about to lock it."""
-        for partial in self.directory.glob("*.partial"):
-            with contextlib.suppress(OSError), partial.open("rb") as file:
-                status = partial.stat()
-                if status.st_size or status.st_mtime < time.time() - 60:
-                    fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-                    partial.unlink()
+        """Remove what killed writers left."""
+        litter.sweep(_glob(self.directory, "*.partial"))
+
+
+def _glob(directory: Path, pattern: str) -> list[Path]:
+    """Nothing, if the directory is out of reach: that is reported when a table has to be written."""
+    with contextlib.suppress(OSError):
+        return list(directory.glob(pattern))
+    return []
 
 
 def require_solvable(rules: RuleSet) -> None:
