@@ -42,7 +42,7 @@ def load_rulesets(house_rules: Path | None = None) -> dict[str, RuleSet]:
                 documents[name] = _extend(load(parent, (*heirs, name)) if parent else {}, own)
                 rulesets[name] = _build(name, documents[name])
             except Refusal as refusal:
-                key = ".".join(map(str, refusal.path)).encode("unicode_escape").decode()
+                key = repr(".".join(map(str, refusal.path)))[1:-1]  # one line, whatever a key holds
                 raise SetupError(f"{paths[name]}: {key}: {refusal.detail}") from None
         return documents[name]
 
@@ -88,7 +88,7 @@ def _extend(parent: Document, own: Document) -> Document:
     """`own` laid over `parent`. Tables merge key by key; the name is not inherited."""
     merged = {**parent, "name": {}, **own}
     for table in ("upper_bonus", "joker"):
-        if own.get(table) and parent.get(table):
+        if own.get(table) is not None and parent.get(table):
             merged[table] = parent[table] | own[table]
     categories = dict(parent.get("categories", {}))
     for name in merged.pop("remove", ()):
@@ -104,10 +104,12 @@ def _extend(parent: Document, own: Document) -> Document:
 
 def _change(categories: Document, name: str, changes: Document) -> Document:
     """`categories` with one of them changed, moved or added."""
-    if name not in categories and not changes.keys() & {*PATTERN_KEYS, "points"}:
+    has_pattern = changes.keys() & PATTERN_KEYS
+    # Fixed points for any dice are far more likely a misspelt id than a new category.
+    if name not in categories and not has_pattern and changes.get("points") not in ("all", "matched"):
         hint = unknown("category", name, categories)
-        raise invalid(f"{hint} A new one needs a pattern or points.", "categories", name)
-    replaced = (*PATTERN_KEYS, "same_face") if changes.keys() & PATTERN_KEYS else ()
+        raise invalid(f'{hint} A new one needs a pattern, or points = "all".', "categories", name)
+    replaced = (*PATTERN_KEYS, "same_face") if has_pattern else ()
     kept = {key: value for key, value in categories.get(name, {}).items() if key not in replaced}
     after = changes.pop("after", None)
     categories = {**categories, name: kept | changes}
@@ -141,7 +143,7 @@ def _build(name: str, document: Document) -> RuleSet:
         check_pattern(pattern, "categories", category)
         categories.append(Category(category, names, Pattern(**pattern)))
     for key, table, required in ("upper_bonus", bonus, UpperBonus._fields), ("joker", joker, ("category",)):
-        if table and (missing := [field for field in required if field not in table]):
+        if table is not None and (missing := [field for field in required if field not in table]):
             raise invalid("Missing data for required field.", key, missing[0])
     rules = RuleSet(
         id=name,

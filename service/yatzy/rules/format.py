@@ -128,7 +128,8 @@ def check_ruleset(rules: RuleSet) -> None:
         if (face := category.pattern.face) and rules.own[face] != 1 << i:
             raise invalid(f"Face {face} already has its upper category.", "categories", category.id, "face")
     if rules.upper_bonus and not rules.bonus_in_reach(0, 0):
-        detail = f"The upper section holds at most {rules.upper_headroom[0]}. Lower it, or set upper_bonus = false."
+        most = rules.upper_headroom[0]
+        detail = f"The upper section holds at most {most}. Lower the threshold, or set upper_bonus = false."
         raise invalid(detail, "upper_bonus", "threshold")
     if rules.saving and rules.declared_by:
         raise invalid("Declaring cannot be combined with saving.", "declared_by")

@@ -26,7 +26,7 @@ class Scorecard:
 
     @classmethod
     def parse(cls, rules: RuleSet, value: object) -> Self:
-        """A card from its JSON, or an empty one from None. Refuses any that play cannot lead to."""
+        """A card from its JSON, or an empty one from None. Refuses one that breaks the rules."""
         if value is None:
             return cls(rules, {})
         fields = as_object(value, ("scores", "extra_bonus", "saved_rolls"), "scorecard")
