@@ -1,0 +1,3 @@
+from tests.solver.conftest import engine
+
+__all__ = ["engine"]

@@ -1,0 +1,117 @@
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from tests.play.players import computer_game, follow_advice
+from tests.rules.cards import random_positions
+from tests.server import ROOT
+from yatzy.play.advice import advise
+from yatzy.play.games import SCORED, computer_turn, pack_game, play
+from yatzy.play.seeds import schedule
+from yatzy.play.simulation import Player, simulate
+from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE
+from yatzy.rules.scorecard import Scorecard
+
+
+@pytest.fixture(scope="module")
+def figures(engines):
+    """What docs/strategies.md measures."""
+    engine = engines["yatzy"]
+    players = [Player(strategy, Scorecard(engine.rules, {})) for strategy in STRATEGIES]
+    return {
+        player["strategy"]: player
+        for player in simulate(engine, players, 100_000, "docs", threads=2)["players"]
+    }
+
+
+def test_each_strategy_has_its_strength(figures):
+    optimal, classic = figures["optimal"], figures["classic"]
+    assert optimal["mean"] == pytest.approx(248.44, abs=3 * optimal["standard_error"])
+    assert optimal["std_dev"] == pytest.approx(38.5, abs=0.3)
+    assert optimal["bonus_rate"] == pytest.approx(0.898, abs=0.005)
+    assert optimal["categories"]["yatzy"]["hit_rate"] == pytest.approx(0.388, abs=0.005)
+    assert classic["mean"] == pytest.approx(235, abs=2)
+    assert classic["bonus_rate"] == pytest.approx(0.65, abs=0.05)
+    assert classic["categories"]["yatzy"]["hit_rate"] == pytest.approx(0.38, abs=0.03)
+    assert figures["casual"]["mean"] == pytest.approx(210, abs=3)
+    assert 168 <= figures["greedy"]["mean"] <= 178
+
+
+def test_the_manual_gives_these_figures(figures):
+    page = (ROOT / "docs/strategies.md").read_text("utf-8")
+    for name, player in figures.items():
+        rates = player["bonus_rate"], player["categories"]["yatzy"]["hit_rate"]
+        cells = [f"{player[key]:.1f}" for key in ("mean", "std_dev")] + [f"{rate:.1%}" for rate in rates]
+        assert re.findall(rf"^\| `{name}` \| ([\d.].*) \|$", page, re.M) == [" | ".join(cells)]
+
+
+def test_casual_never_throws_away_a_yatzy(engine):
+    rules = engine.rules
+    alike = [
+        position._replace(dice=(face,) * rules.dice)
+        for position in random_positions(rules, 300)
+        for face in range(1, 7)
+    ]
+    yatzies = [position for position in alike if position.legal(position.placement) & rules.yatzy]
+    assert bool(yatzies) == bool(rules.yatzy)
+    for advice in advise(engine, "casual", yatzies, 1) if yatzies else ():
+        assert advice["best"].get("category") in rules.ids(rules.yatzy)
+
+
+def test_casuals_other_mistakes_are_small(engine):
+    positions = [p for p in random_positions(engine.rules, 300) if len(set(p.dice)) > 1]
+    losses = [advice["best"]["loss"] for advice in advise(engine, "casual", positions, 1)]
+    assert max(losses) <= MARGINS["casual"] + 0.001
+
+
+def test_greedy_holds_the_most_of_a_kind_and_takes_the_most_points(engines):
+    engine = engines["yatzy"]
+    positions = random_positions(engine.rules, 1000)
+    for position, advice in zip(positions, advise(engine, "greedy", positions, 1), strict=True):
+        count, face = max((count, face) for face, count in Counter(position.dice).items())
+        points = {entry["id"]: entry["points"] for entry in position.categories() if entry["legal"]}
+        if position.rolls_left and count < 5:
+            assert advice["best"]["keep"] == (face,) * count
+        else:
+            assert advice["best"]["points"] == max(points.values())
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_computer_turns_play_what_advice_says(engine, strategy):
+    card = Scorecard(engine.rules, {})
+    for seed in "one", "two":
+        advised = follow_advice(engine, strategy, card, schedule(engine.rules, seed))
+        assert computer_game(engine, strategy, seed) == advised
+
+
+@pytest.mark.parametrize("strategy", WITHOUT_TABLE)
+def test_maxi_is_played_without_a_table(engines, strategy):
+    engine = engines["maxi-yatzy"]
+    advised = follow_advice(engine, strategy, Scorecard(engine.rules, {}), schedule(engine.rules, "maxi"))
+    assert computer_game(engine, strategy, "maxi") == advised
+
+
+@pytest.mark.parametrize("name", ["yatzy-preselect", "yatzy-sabotage"])
+def test_the_computer_plays_the_category_that_is_declared_for_it(engines, name):
+    engine = engines[name]
+    for category, i in engine.rules.index.items():
+        assert (
+            computer_turn(engine, "optimal", Scorecard(engine.rules, {}), "seed", i)["category"] == category
+        )
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
+    """Game n has one game's dice up to its nth roll, and others after it. So far they must play alike."""
+    rules, card = engine.rules, Scorecard(engine.rules, {})
+    own = pack_game(schedule(rules, "seen"))
+    log = play(engine, strategy, card, own).log[..., 0]
+    made = [(turn, roll) for turn, moves in enumerate(log) for roll in range(np.argmax(moves >= SCORED) + 1)]
+    dice = np.concatenate([pack_game(schedule(rules, f"unseen-{n}")) for n in range(len(made))], axis=2)
+    for n, place in enumerate(made):
+        dice[place][n:] = own[place]
+    logs = play(engine, strategy, card, dice).log
+    for n, place in enumerate(made):
+        assert set(logs[place][n:]) == {log[place]}

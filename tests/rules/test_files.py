@@ -1,0 +1,174 @@
+import unicodedata
+
+import pytest
+
+from tests.rules.cards import RULESETS
+from yatzy.errors import SetupError
+from yatzy.rules.files import load_rulesets
+from yatzy.solver.store import MAX_STATES, file_name, is_large, require_solvable
+
+FAMILY = """extends = "yatzy"
+name = { en = "Family", da = "Særregler på øen", sv = "Mormors regler på ön" }
+[categories.yatzy]
+points = 100
+"""
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, extends=None):
+        heading = f'extends = "{extends}"\n' if extends else ""
+        (tmp_path / "ours.toml").write_bytes(text if isinstance(text, bytes) else (heading + text).encode())
+        return load_rulesets(tmp_path)["ours"]
+
+    return load
+
+
+def more_categories(count):
+    return "".join(f"categories.extra_{i}.groups = [2]\n" for i in range(count))
+
+
+@pytest.mark.parametrize(
+    ("extends", "text", "key", "cause"),
+    [
+        ("yahtzee", 'order = "forced"', "joker", "fixed or declared order"),
+        ("yahtzee", 'order = "half-forced"', "joker", "fixed or declared order"),
+        ("yahtzee", 'declared_by = "player"', "joker", "fixed or declared order"),
+        ("yahtzee", "saving = true", "joker", "with saving"),
+        ("yatzy-sabotage", "saving = true", "declared_by", "with saving"),
+        ("yatzy", "categories.yatzy.points = -50", "categories.yatzy.points", "1 to 1000"),
+        ("yatzy", "categories.yatzy.points = 1001", "categories.yatzy.points", "1 to 1000"),
+        ("yatzy", 'categories.yatzy.points = "50"', "categories.yatzy.points", "an integer"),
+        ("yatzy", "categories.yatzy.points = true", "categories.yatzy.points", "an integer"),
+        ("yatzy", "upper_bonus.points = -1", "upper_bonus.points", "greater than or equal to 1"),
+        ("yahtzee", "joker.extra_bonus = -1", "joker.extra_bonus", "greater than or equal to 0"),
+        ("yatzy", "upper_bonus.threshold = 106", "upper_bonus.threshold", "at most 105"),
+        ("yatzy", "upper_bonus = true", "upper_bonus", "Must be a table"),
+        ("yacht", "upper_bonus.points = 50", "upper_bonus.threshold", "Missing"),
+        ("yatzy", "[joker]", "joker.category", "Missing"),
+        ("yatzy", 'joker.category = "chance"', "joker.category", "groups = [5]"),
+        ("yahtzee", 'remove = ["yahtzee"]', "joker.category", "Unknown category"),
+        ("yahtzee", 'joker.tiers = ["own", "any"]', "joker.tiers.1", "one of: own, upper, lower, fixed"),
+        ("yatzy", "dice = 7", "dice", "less than or equal to 6"),
+        ("yatzy", "dice = 5.0", "dice", "integer"),
+        ("yatzy", "rolls = 0", "rolls", "greater than or equal to 1"),
+        ("yatzy", 'saving = "yes"', "saving", "true or false"),
+        ("yatzy", "rols = 4", "rols", "Did you mean 'rolls'?"),
+        ("yatzy", '"a\\nb" = 4', "a\\nb", "Unknown key"),
+        ("yatzy", 'name.no = "Yatzy"', "name", "Unknown language"),
+        ("yatzy", 'remove = ["chanse"]', "remove", "Did you mean 'chance'?"),
+        ("yatzy", "categories = 3", "categories", "mapping"),
+        ("yatzy", "categories.yatzi.points = 100", "categories.yatzi", "Did you mean 'yatzy'?"),
+        ("yatzy", 'categories."tvåor".face = 2', "categories.tvåor", "An id is"),
+        ("yatzy", 'categories.chance.after = "chance"', "categories.chance.after", "Unknown category"),
+        ("yatzy", "categories.big.groups = [3, 3]", "categories.big", "No roll of 5 dice"),
+        ("yatzy", "categories.big = { groups = [2], run = 3 }", "categories.big.run", "one pattern"),
+        ("yatzy", "categories.big.straight = [1, 1]", "categories.big.straight", "each face once"),
+        ("yatzy", "categories.big.face = 6", "categories.big.face", "already has its upper category"),
+        ("yatzy", "categories.ones.points = 10", "categories.ones.points", "sum of its face"),
+        ("yatzy", "categories.chance.same_face = true", "categories.chance.same_face", "Only groups"),
+        pytest.param("yatzy", more_categories(8), "categories", "1 to 22 categories, not 23", id="23"),
+        ("yatzi", "", "extends", "Did you mean 'yatzy'?"),
+        ("ours", "", "extends", "extend itself"),
+        (None, "", "categories", "not 0"),
+    ],
+)
+def test_a_bad_file_is_refused_with_the_file_the_key_and_the_cause(load, tmp_path, extends, text, key, cause):
+    with pytest.raises(SetupError) as raised:
+        load(text, extends)
+    message = str(raised.value)
+    assert message.startswith(f"{tmp_path / 'ours.toml'}: {key}: ")
+    assert cause in message
+    assert "\n" not in message
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"dice = 5\nrolls =", "not valid TOML"),
+        (b"dice = " + b"[" * 5000, "not valid TOML"),
+        (FAMILY.encode("cp1252"), "not UTF-8"),
+        (FAMILY.encode("utf-16"), "not UTF-8"),
+        (b"#" * 70_000, "at most 65536 bytes"),
+    ],
+    ids=["syntax", "nesting", "cp1252", "utf-16", "size"],
+)
+def test_an_unreadable_file_is_refused(load, content, cause):
+    with pytest.raises(SetupError, match=rf"ours\.toml: .*{cause}"):
+        load(content)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("yatzy.toml", "already a rule set"), ("our rules.toml", "ID.toml"), ("ours.toml.txt", "ID.toml")],
+)
+def test_a_badly_named_file_is_refused(tmp_path, name, cause):
+    (tmp_path / name).write_text('extends = "yacht"')
+    with pytest.raises(SetupError, match=f"{name}: .*{cause}"):
+        load_rulesets(tmp_path)
+
+
+def test_hidden_and_other_files_are_left_alone(tmp_path):
+    for name in ".#ours.toml", "notes.txt", "ours.toml~":
+        (tmp_path / name).write_text("not TOML")
+    assert list(load_rulesets(tmp_path)) == list(RULESETS)
+
+
+def test_house_rules_extend_each_other_but_not_in_a_circle(load, tmp_path):
+    (tmp_path / "theirs.toml").write_text('extends = "yacht"\nrolls = 4')
+    assert load("", "theirs").rolls == 4
+    (tmp_path / "theirs.toml").write_text('extends = "ours"')
+    with pytest.raises(SetupError, match="extend itself"):
+        load("", "theirs")
+
+
+def test_an_empty_table_changes_nothing(load):
+    rules, parent = load("[joker]\n[upper_bonus]", "yahtzee"), RULESETS["yahtzee"]
+    assert (rules.joker, rules.upper_bonus) == (parent.joker, parent.upper_bonus)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    ["\ufeff" + FAMILY, "\ufeff" + FAMILY.replace("\n", "\r\n"), unicodedata.normalize("NFD", FAMILY)],
+    ids=["bom", "bom-crlf", "decomposed"],
+)
+def test_editors_habits_give_the_same_rules(load, saved):
+    assert repr(load(saved)) == repr(load(FAMILY))
+    assert load(saved).names["da"] == "Særregler på øen"
+
+
+def test_changing_a_rule_asks_for_another_table_and_changing_a_name_does_not(load):
+    edits = [
+        "",
+        "rolls = 4",
+        "joker = false",
+        "joker = false\ndice = 6",
+        "joker.tiers = []",
+        "joker.extra_bonus = 50",
+        "upper_bonus.points = 36",
+        "categories.yahtzee.points = 60",
+        "categories.full_house.same_face = true",
+        'categories.chance.after = "sixes"',
+        'joker = false\norder = "forced"',
+        'joker = false\ndeclared_by = "player"',
+        "joker = false\nsaving = true",
+    ]
+    assert len({file_name(load(edit, "yahtzee")) for edit in edits}) == len(edits)
+    assert file_name(load('name = "Ours"', "yahtzee")) == file_name(load("", "yahtzee"))
+
+
+def test_a_rule_set_too_large_to_solve_is_refused_with_the_limit(load):
+    with pytest.raises(SetupError, match=f"ours has .* states, and the solver's limit is {MAX_STATES:,}"):
+        require_solvable(load(more_categories(2), "maxi-yatzy"))
+
+
+@pytest.mark.parametrize("name", RULESETS)
+def test_built_ins_can_be_solved_and_only_maxi_waits_for_a_request(name):
+    require_solvable(RULESETS[name])
+    assert is_large(RULESETS[name]) == name.startswith("maxi")
+
+
+def test_categories_have_their_nordic_names():
+    names = {category.id: category.names for category in RULESETS["yatzy"].categories}
+    assert names["twos"] == {"en": "Twos", "da": "Toere", "sv": "Tvåor"}
+    assert names["full_house"] == {"en": "Full house", "da": "Fuldt hus", "sv": "Kåk"}

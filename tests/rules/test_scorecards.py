@@ -1,0 +1,152 @@
+import random
+
+import pytest
+
+from tests.rules.cards import RULESETS, card_of, lowest_scores, random_game, random_positions
+from yatzy.errors import Refusal
+from yatzy.rules.position import REASONS, Position
+from yatzy.rules.scorecard import Scorecard
+
+
+def every_ruleset(test=lambda rules: True):
+    chosen = {name: rules for name, rules in RULESETS.items() if test(rules)}
+    return pytest.mark.parametrize("rules", chosen.values(), ids=chosen)
+
+
+def refusal(rules, scores, **fields):
+    with pytest.raises(Refusal) as raised:
+        card_of(rules, scores, **fields)
+    return raised.value
+
+
+@every_ruleset()
+def test_every_card_that_play_leads_to_is_accepted_back(rules):
+    rng = random.Random(1)
+    for _ in range(200 if rules.joker else 20):
+        for _, _, card in random_game(rules, rng):
+            assert Scorecard.parse(rules, card.to_json()) == card
+
+
+@every_ruleset()
+def test_an_unfinished_card_has_a_legal_category_for_every_roll(rules):
+    for position in random_positions(rules, 40):
+        for roll in rules.points:
+            rolled = position._replace(dice=roll)
+            legal = rolled.legal(rolled.placement)
+            assert legal
+            assert not legal & position.card.filled
+
+
+@every_ruleset()
+def test_an_illegal_category_has_a_reason_and_its_refusal_says_where_the_dice_may_go(rules):
+    reasons = set()
+    for position in random_positions(rules, 100):
+        entries = position.categories()
+        legal = ", ".join(entry["id"] for entry in entries if entry["legal"])
+        for category, entry in enumerate(entries):
+            assert entry["legal"] == (entry["reason"] is None)
+            if not entry["legal"]:
+                reasons.add(entry["reason"])
+                with pytest.raises(Refusal) as raised:
+                    position.score(category)
+                assert raised.value.code == "illegal-category"
+                assert raised.value.detail.endswith(
+                    f"{REASONS[entry['reason']]}. These dice may go in: {legal}."
+                )
+    applies = {
+        "filled": True,
+        "out-of-order": rules.order != "free",
+        "not-declared": rules.declared_by,
+        "joker-restricted": rules.joker and rules.joker.tiers,
+    }
+    assert reasons == {reason for reason in REASONS if applies[reason]}
+
+
+@every_ruleset(lambda rules: rules.order != "free")
+def test_a_card_is_accepted_only_if_the_order_of_play_leads_to_it(rules):
+    lowest, rng = lowest_scores(rules), random.Random(1)
+    prefixes = {(1 << turns) - 1 for turns in range(len(lowest) + 1)}
+    reachable = prefixes | set(range(64) if rules.order == "half-forced" else ())
+    near_misses = {filled ^ 1 << i for filled in reachable for i in range(len(lowest))}
+    for filled in reachable | near_misses | set(rng.sample(range(rules.everything), 200)):
+        scores = {name: lowest[name] for name in rules.ids(filled)}
+        if filled in reachable:
+            assert card_of(rules, scores).filled == filled
+        else:
+            assert "The order of play puts" in refusal(rules, scores).detail
+
+
+@every_ruleset(lambda rules: rules.joker)
+def test_no_card_has_more_extra_bonuses_than_turns_after_its_yahtzee(rules):
+    for position in random_positions(rules, 300):
+        scores = position.card.scores
+        error = refusal(rules, scores, extra_bonus=rules.joker.extra_bonus * max(1, len(scores)))
+        assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "extra_bonus"))
+
+
+@pytest.mark.parametrize(
+    ("name", "scores", "extra_bonus", "cause"),
+    [
+        ("yatzy", {"yatzy": 50, "ones": 5}, 100, "has no extra bonus"),
+        ("yahtzee-no-extras", {"yahtzee": 50, "ones": 5}, 100, "has no extra bonus"),
+        ("yahtzee", {"ones": 5}, 100, "needs points in yahtzee"),
+        ("yahtzee", {"yahtzee": 0, "ones": 5}, 100, "needs points in yahtzee"),
+        ("yahtzee", {"yahtzee": 50, "ones": 5}, 50, "steps of 100"),
+        ("yahtzee", {"yahtzee": 50, "ones": 5}, -100, "steps of 100"),
+        ("yahtzee", {"yahtzee": 50, "ones": 4}, 100, "at most 0"),
+        ("yahtzee", {"yahtzee": 50, "chance": 20}, 100, "at most 0"),  # they had to go in fours
+        ("yahtzee", {"yahtzee": 50, "ones": 5, "chance": 21}, 200, "at most 100"),
+        ("yahtzee-original-joker", {"yahtzee": 50, "ones": 5}, 100, "at most 0"),
+        ("kniffel", {"yahtzee": 50, "ones": 3, "large_straight": 40}, 50, "at most 0"),
+    ],
+)
+def test_an_extra_bonus_that_cannot_have_been_earned(name, scores, extra_bonus, cause):
+    assert cause in refusal(RULESETS[name], scores, extra_bonus=extra_bonus).detail
+
+
+@every_ruleset()
+def test_a_category_holds_only_points_that_dice_can_score(rules):
+    for name, i in rules.index.items():
+        scored = {points[i] for points in rules.points.values()}
+        assert rules.possible_points[i] == scored
+        for points in (-1, min(set(range(102)) - scored), max(scored) + 1):
+            error = refusal(rules, {name: points})
+            assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "scores", name))
+
+
+def test_saved_rolls_are_at_most_two_for_each_turn_played():
+    rules = RULESETS["maxi-yatzy"]
+    scores = lowest_scores(rules, "chance")
+    assert "0 to 38 rolls" in refusal(rules, scores, saved_rolls=39).detail
+    assert "0 to 38 rolls" in refusal(rules, scores, saved_rolls=-1).detail
+    assert "does not save" in refusal(RULESETS["maxi-yatzy-no-saving"], scores, saved_rolls=1).detail
+
+    last_turn = {"scorecard": {"scores": scores, "saved_rolls": 38}, "dice": [6] * 6}
+    _, card = Position.parse(rules, last_turn | {"rolls_left": 40}).score(rules.index["chance"])
+    assert Scorecard.parse(rules, card.to_json()).saved_rolls == 40
+    with pytest.raises(Refusal, match="0 to 40 rolls can be left"):
+        Position.parse(rules, last_turn | {"rolls_left": 41})
+
+
+@pytest.mark.parametrize(
+    ("name", "fields", "path"),
+    [
+        ("yatzy", {"dice": [1, 2, 3, 4]}, ("dice",)),
+        ("yatzy", {"dice": [1, 2, 3, 4, 7]}, ("dice", 4)),
+        ("yatzy", {"dice": [True, 2, 3, 4, 5]}, ("dice", 0)),
+        ("yatzy", {"rolls_left": 3}, ("rolls_left",)),
+        ("yatzy", {"declared": "ones"}, ("declared",)),
+        ("yatzy", {"scorecard": {"scores": {"ones": 3.0}}}, ("scorecard", "scores", "ones")),
+        ("yatzy", {"scorecard": {"scores": {"": 3}}}, ("scorecard", "scores", "")),
+        ("yatzy-sabotage", {}, ("declared",)),
+        ("yatzy-preselect", {"declared": "ones", "scorecard": {"scores": {"ones": 1}}}, ("declared",)),
+    ],
+)
+def test_a_bad_position_is_refused_at_the_culprit(name, fields, path):
+    with pytest.raises(Refusal) as raised:
+        Position.parse(RULESETS[name], {"dice": [1, 2, 3, 4, 5]} | fields)
+    assert raised.value.path == path
+
+
+def test_null_leaves_a_category_open():
+    assert card_of(RULESETS["yatzy"], {"ones": None}, extra_bonus=None).turns_left == 15

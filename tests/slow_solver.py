@@ -1,0 +1,290 @@
+"""A plain float64 solver that shares nothing with the service: not its scoring, rule files or method.
+
+It recurses over scorecards with memoisation and rolls dice with a matrix of probabilities, so it is
+only quick enough for the last few turns of a game.
+"""
+
+import functools
+import itertools
+from collections import Counter
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+FACES = range(1, 7)
+UPPER = ("ones", "twos", "threes", "fours", "fives", "sixes")
+FIXED = {"full_house": 25, "small_straight": 30, "large_straight": 40}
+
+
+def face(number):
+    return lambda dice: number * dice.count(number)
+
+
+def groups(*sizes):
+    """The best sum of groups of these sizes, each of another face."""
+
+    def points(dice):
+        choices = (
+            list(zip(faces, sizes, strict=True)) for faces in itertools.permutations(set(dice), len(sizes))
+        )
+        fits = (choice for choice in choices if all(dice.count(shown) >= size for shown, size in choice))
+        return max((sum(shown * size for shown, size in choice) for choice in fits), default=0)
+
+    return points
+
+
+def straight(points, *runs):
+    return lambda dice: points if any(set(map(int, run)) <= set(dice) for run in runs) else 0
+
+
+def flat(points, fits):
+    return lambda dice: points if fits(dice) else 0
+
+
+def all_dice(fits):
+    return lambda dice: sum(dice) if fits(dice) else 0
+
+
+@dataclass(frozen=True)
+class Joker:
+    tiers: tuple = ()
+    always: bool = False
+    upper_scores: bool = True
+    bonus: int = 100
+    bonus_anywhere: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    categories: dict
+    dice: int = 5
+    rolls: int = 3
+    threshold: int = 0
+    bonus: int = 0
+    order: str = "free"
+    declarer: str | None = None
+    saving: bool = False
+    joker: Joker | None = None
+
+
+class Card(NamedTuple):
+    """What the rest of a game depends on, apart from saved rolls."""
+
+    open: tuple
+    upper: int
+    armed: bool
+
+
+UPPER_SECTION = {name: face(number) for number, name in enumerate(UPPER, 1)}
+YATZY = Game(
+    UPPER_SECTION
+    | {"one_pair": groups(2), "two_pairs": groups(2, 2)}
+    | {"three_of_a_kind": groups(3), "four_of_a_kind": groups(4)}
+    | {"small_straight": straight(15, "12345"), "large_straight": straight(20, "23456")}
+    | {"full_house": groups(3, 2), "chance": sum, "yatzy": flat(50, groups(5))},
+    threshold=63,
+    bonus=50,
+)
+MAXI = Game(
+    UPPER_SECTION
+    | {"one_pair": groups(2), "two_pairs": groups(2, 2), "three_pairs": groups(2, 2, 2)}
+    | {"three_of_a_kind": groups(3), "four_of_a_kind": groups(4), "five_of_a_kind": groups(5)}
+    | {"small_straight": straight(15, "12345"), "large_straight": straight(20, "23456")}
+    | {"full_straight": straight(21, "123456")}
+    | {"full_house": groups(3, 2), "villa": groups(3, 3), "tower": groups(4, 2)}
+    | {"chance": sum, "maxi_yatzy": flat(100, groups(6))},
+    dice=6,
+    threshold=84,
+    bonus=100,
+    saving=True,
+)
+YAHTZEE = Game(
+    UPPER_SECTION
+    | {"three_of_a_kind": all_dice(groups(3)), "four_of_a_kind": all_dice(groups(4))}
+    | {"full_house": flat(25, groups(3, 2))}
+    | {
+        "small_straight": straight(30, "1234", "2345", "3456"),
+        "large_straight": straight(40, "12345", "23456"),
+    }
+    | {"yahtzee": flat(50, groups(5)), "chance": sum},
+    threshold=63,
+    bonus=35,
+)
+YACHT = Game(
+    UPPER_SECTION
+    | {"full_house": groups(3, 2), "four_of_a_kind": groups(4)}
+    | {"small_straight": straight(30, "12345"), "large_straight": straight(30, "23456")}
+    | {"chance": sum, "yacht": flat(50, groups(5))}
+)
+GAMES = {
+    "yatzy": YATZY,
+    "yatzy-forced": replace(YATZY, order="forced"),
+    "yatzy-forced-42": replace(YATZY, order="forced", threshold=42),
+    "yatzy-half-forced": replace(YATZY, order="half-forced"),
+    "yatzy-preselect": replace(YATZY, declarer="player"),
+    "yatzy-sabotage": replace(YATZY, declarer="opponent"),
+    "yatzy-sabotage-4": replace(YATZY, declarer="opponent", rolls=4),
+    "maxi-yatzy": MAXI,
+    "maxi-yatzy-75": replace(MAXI, threshold=75, bonus=50),
+    "maxi-yatzy-no-saving": replace(MAXI, saving=False),
+    "maxi-yatzy-75-no-saving": replace(MAXI, threshold=75, bonus=50, saving=False),
+    "yahtzee": replace(YAHTZEE, joker=Joker(("own", "lower"))),
+    "yahtzee-free-joker": replace(YAHTZEE, joker=Joker()),
+    "yahtzee-original-joker": replace(YAHTZEE, joker=Joker(always=True, upper_scores=False)),
+    "yahtzee-swedish-original-joker": replace(YAHTZEE, joker=Joker(("fixed",), always=True)),
+    "yahtzee-swedish-forced-joker": replace(YAHTZEE, joker=Joker(("own", "fixed", "upper"))),
+    "yahtzee-swedish-free-joker": replace(YAHTZEE, joker=Joker(("own", "upper", "fixed"))),
+    "yahtzee-no-extras": YAHTZEE,
+    "kniffel": replace(YAHTZEE, joker=Joker(("own", "lower"), bonus=50, bonus_anywhere=False)),
+    "yacht": YACHT,
+}
+
+
+def holds_of(dice):
+    """Every distinct hold but all the dice, as sorted faces."""
+    return sorted({hold for size in range(len(dice)) for hold in itertools.combinations(sorted(dice), size)})
+
+
+class Odds:
+    """`chances[hold, roll]`, and the holds that each roll allows. Hold 0 is the empty one."""
+
+    def __init__(self, dice):
+        self.rolls = list(itertools.combinations_with_replacement(FACES, dice))
+        holds = sorted({hold for roll in self.rolls for hold in holds_of(roll)})
+        self.roll_index = {roll: index for index, roll in enumerate(self.rolls)}
+        self.hold_index = {hold: index for index, hold in enumerate(holds)}
+        self.chances = np.zeros((len(holds), len(self.rolls)))
+        for row, hold in zip(self.chances, holds, strict=True):
+            thrown = itertools.product(FACES, repeat=dice - len(hold))
+            for roll, ways in Counter(tuple(sorted(hold + rest)) for rest in thrown).items():
+                row[self.roll_index[roll]] = ways / 6 ** (dice - len(hold))
+        allowed = [[self.hold_index[hold] for hold in holds_of(roll)] for roll in self.rolls]
+        self.allowed = np.array([row + [0] * (2**dice - len(row)) for row in allowed])
+
+
+odds = functools.cache(Odds)
+points_of = functools.cache(lambda category, dice: category(dice))
+
+
+class SlowSolver:
+    """Public methods take a scorecard in the API's form and give expected final totals."""
+
+    def __init__(self, game):
+        self.game, self.odds = game, odds(game.dice)
+        for name in ("_outcomes", "_future", "_rolled", "_held"):
+            setattr(self, name, functools.cache(getattr(self, name)))
+
+    def total(self, scorecard):
+        earned = self._card(scorecard).upper >= self.game.threshold
+        return sum(scorecard["scores"].values()) + scorecard.get("extra_bonus", 0) + earned * self.game.bonus
+
+    def value(self, scorecard):
+        return self.total(scorecard) + self._future(self._card(scorecard), scorecard.get("saved_rolls", 0))
+
+    def placements(self, scorecard, dice, declared=None):
+        """{category: (points, extra bonus)} for the legal categories."""
+        return self._placements(self._card(scorecard), tuple(sorted(dice)), declared)
+
+    def options(self, scorecard, dice, rolls_left, declared=None):
+        """The value of every move, keyed by the category or by the tuple of held faces."""
+        card, dice = self._card(scorecard), tuple(sorted(dice))
+        values = {
+            category: self._scored(card, category, *paid, rolls_left)
+            for category, paid in self._placements(card, dice, declared).items()
+        }
+        for hold in holds_of(dice) if rolls_left else ():
+            values[hold] = self._held(card, rolls_left, declared)[self.odds.hold_index[hold]]
+        banked = self.total(scorecard)
+        return {move: banked + value for move, value in values.items()}
+
+    def declarations(self, scorecard, dice=None):
+        """The value of declaring each category, before the first roll or after it."""
+        card = self._card(scorecard)
+        weights = (
+            self.odds.chances[0]
+            if dice is None
+            else [roll == tuple(sorted(dice)) for roll in self.odds.rolls]
+        )
+        return {
+            category: self.total(scorecard) + self._rolled(card, self.game.rolls - 1, category) @ weights
+            for category in self._playable(card)
+        }
+
+    def _card(self, scorecard):
+        scores = scorecard["scores"]
+        return Card(
+            tuple(category for category in self.game.categories if category not in scores),
+            min(self.game.threshold, sum(scores.get(category, 0) for category in UPPER)),
+            bool(self.game.joker and scores.get("yahtzee")),
+        )
+
+    def _playable(self, card):
+        upper = tuple(category for category in card.open if category in UPPER)
+        return {"free": card.open, "forced": card.open[:1], "half-forced": upper or card.open[:1]}[
+            self.game.order
+        ]
+
+    def _placements(self, card, dice, declared):
+        playable = (declared,) if declared else self._playable(card)
+        usual = {category: points_of(self.game.categories[category], dice) for category in playable}
+        joker = self.game.joker
+        if not joker or len(set(dice)) > 1 or "yahtzee" in card.open:
+            return {category: (points, 0) for category, points in usual.items()}
+
+        own = UPPER[dice[0] - 1]
+        members = {"own": {own}, "upper": set(UPPER), "lower": set(usual) - set(UPPER), "fixed": set(FIXED)}
+        legal = next(filter(None, (members[tier] & set(usual) for tier in joker.tiers)), usual)
+        wild = joker.always or own not in card.open
+        changed = (FIXED if wild else {}) | ({} if joker.upper_scores else dict.fromkeys(UPPER, 0))
+        return {
+            category: (
+                changed.get(category, points),
+                joker.bonus if card.armed and (joker.bonus_anywhere or category == own) else 0,
+            )
+            for category, points in usual.items()
+            if category in legal
+        }
+
+    def _outcomes(self, card, declared):
+        """{(category, points, extra bonus): the rolls that may be scored so}."""
+        outcomes = {}
+        for index, roll in enumerate(self.odds.rolls):
+            for category, paid in self._placements(card, roll, declared).items():
+                outcomes.setdefault((category, *paid), []).append(index)
+        return {outcome: np.array(rolls) for outcome, rolls in outcomes.items()}
+
+    def _scored(self, card, category, points, extra, rolls_left):
+        game = self.game
+        after = Card(
+            tuple(other for other in card.open if other != category),
+            min(game.threshold, card.upper + (points if category in UPPER else 0)),
+            card.armed or bool(game.joker and category == "yahtzee" and points),
+        )
+        bonus = game.bonus if card.upper < game.threshold == after.upper else 0
+        return points + extra + bonus + self._future(after, rolls_left if game.saving else 0)
+
+    def _rolled(self, card, rolls_left, declared):
+        """Points still to come, for each roll."""
+        best = np.full(len(self.odds.rolls), -np.inf)
+        # The upper total has no say in where dice may go.
+        for outcome, rolls in self._outcomes(card._replace(upper=0), declared).items():
+            best[rolls] = np.maximum(best[rolls], self._scored(card, *outcome, rolls_left))
+        if rolls_left:
+            best = np.maximum(best, self._held(card, rolls_left, declared)[self.odds.allowed].max(axis=1))
+        return best
+
+    def _held(self, card, rolls_left, declared):
+        """Points still to come, for each hold. Plain loops: BLAS would start threads for this."""
+        return np.einsum("hr,r->h", self.odds.chances, self._rolled(card, rolls_left - 1, declared))
+
+    def _future(self, card, saved_rolls):
+        if not card.open:
+            return 0.0
+        first_roll, rolls_left = self.odds.chances[0], self.game.rolls - 1 + saved_rolls
+        if not self.game.declarer:
+            return float(first_roll @ self._rolled(card, rolls_left, None))
+        declared = np.array([self._rolled(card, rolls_left, category) for category in self._playable(card)])
+        if self.game.declarer == "player":
+            return float((declared @ first_roll).max())
+        return float(declared.min(axis=0) @ first_roll)

@@ -1,0 +1,110 @@
+"""House rules that reach corners which no built-in does, and are small enough to solve in a moment.
+
+Each is written twice: as a file for the service, and as a game for the slow solver.
+"""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.slow_solver import GAMES, Game, Joker, face, straight
+from yatzy.play.engine import Engine
+from yatzy.rules.files import load_rulesets
+from yatzy.solver import build
+
+
+def cut(parent, kept, text, **changes):
+    """A built-in with only the `kept` categories."""
+    game, kept = GAMES[parent], kept.split()
+    categories = {name: points for name, points in game.categories.items() if name in kept}
+    removed = [name for name in game.categories if name not in kept]
+    return f"extends = {parent!r}\nremove = {removed}\n{text}", replace(
+        game, categories=categories, **changes
+    )
+
+
+ODD = {
+    "two-dice": (
+        """dice = 2
+        rolls = 6
+        upper_bonus = { threshold = 6, points = 1000 }
+        categories.sixes.face = 6
+        categories.high.groups = [1]
+        categories.steps = { run = 2, points = 7 }""",
+        Game(
+            {"sixes": face(6), "high": max, "steps": straight(7, "12", "23", "34", "45", "56")},
+            dice=2,
+            rolls=6,
+            threshold=6,
+            bonus=1000,
+        ),
+    ),
+    "three-dice-saving": cut(
+        "yatzy", "ones threes sixes one_pair three_of_a_kind chance",
+        "dice = 3\nrolls = 4\nsaving = true\nupper_bonus.threshold = 19",
+        dice=3, rolls=4, saving=True, threshold=19,
+    ),
+    "one-roll": cut(
+        "yatzy", "twos fives two_pairs full_house chance", "rolls = 1\nupper_bonus.threshold = 9",
+        rolls=1, threshold=9,
+    ),
+    "no-upper": cut(
+        "yatzy-half-forced", "one_pair small_straight yatzy", "upper_bonus = false", threshold=0, bonus=0
+    ),
+    "mini-maxi": cut(
+        "maxi-yatzy", "twos sixes three_pairs tower maxi_yatzy", "upper_bonus.threshold = 32", threshold=32
+    ),
+    "half-forced-saving": cut(
+        "yatzy-half-forced", "ones fours fives full_house yatzy", "saving = true\nupper_bonus.threshold = 30",
+        saving=True, threshold=30,
+    ),
+    "forced-sabotage": cut(
+        "yatzy-sabotage", "threes sixes two_pairs chance", 'order = "forced"\nupper_bonus.threshold = 21',
+        order="forced", threshold=21,
+    ),
+    "half-forced-preselect": cut(
+        "yatzy-preselect", "twos threes sixes two_pairs yatzy",
+        'order = "half-forced"\ndice = 6\nrolls = 2\nupper_bonus.threshold = 25',
+        order="half-forced", dice=6, rolls=2, threshold=25,
+    ),
+    "one-roll-sabotage": cut(
+        "yatzy-sabotage", "ones fours one_pair chance", "dice = 4\nrolls = 1\nupper_bonus.threshold = 5",
+        dice=4, rolls=1, threshold=5,
+    ),
+    "joker-without-own": cut(
+        "yahtzee", "twos fives full_house large_straight yahtzee chance",
+        'rolls = 4\nupper_bonus.threshold = 21\njoker.tiers = ["upper", "fixed"]',
+        rolls=4, threshold=21, joker=Joker(("upper", "fixed")),
+    ),
+    "joker-without-bonus": cut(
+        "yahtzee-original-joker", "sixes small_straight yahtzee chance",
+        "upper_bonus = false\njoker.extra_bonus = 0",
+        threshold=0, bonus=0, joker=Joker(always=True, upper_scores=False, bonus=0),
+    ),
+}  # fmt: skip
+ODD |= {f"{name}-packed": ODD[name] for name in ("mini-maxi", "joker-without-own", "half-forced-preselect")}
+
+SLOW_GAMES = GAMES | {name: game for name, (_, game) in ODD.items()}
+SOLVED = [name for name in SLOW_GAMES if not name.startswith("maxi")]
+
+
+def solved(rules, threads=1):
+    engine = Engine(rules)
+    with pytest.MonkeyPatch.context() as patch:
+        if rules.id.endswith("-packed"):
+            patch.setattr(build, "PACKED_ABOVE", 0)
+        engine.attach(build.solve(rules, threads))
+    return engine
+
+
+def load_files(texts):
+    with tempfile.TemporaryDirectory() as directory:
+        for name, text in texts.items():
+            Path(directory, f"{name}.toml").write_text(text, encoding="utf-8")
+        rulesets = load_rulesets(Path(directory))
+    return {name: rulesets[name] for name in texts}
+
+
+ODD_RULES = load_files({name: text for name, (text, _) in ODD.items()})
