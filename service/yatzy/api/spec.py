@@ -94,7 +94,7 @@ def _complete(operation: Json, in_path: list[Json], example: Json) -> None:
     responses = operation["responses"] = dict(sorted(operation["responses"].items()))
     if "304" in responses:
         responses["200"]["headers"] = _CACHING
-    for part, key in (operation.get("requestBody"), "body"), (responses["200"], "response"):
+    for part, key in (operation.get("requestBody", {}), "body"), (responses["200"], "response"):
         if key in example:
             (content,) = part["content"].values()
             content["example"] = example[key]
