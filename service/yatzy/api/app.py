@@ -3,7 +3,7 @@
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Flask, Request, request
+from flask import Flask, Request, Response, request
 from flask.sessions import NullSession, SessionInterface
 from flask_compress import Compress
 from flask_cors import CORS
@@ -69,17 +69,31 @@ def create_app(service: Service) -> Flask:
     app.config.update(COMPRESS_MIN_SIZE=COMPRESS_FROM_BYTES, COMPRESS_LEVEL=1, COMPRESS_BR_LEVEL=1)
     Compress(app)
     if settings.cors_origins:
-        CORS(
-            app,
-            resources=[r"/v1/.*", "/openapi.json"],
-            origins=list(settings.cors_origins),
-            send_wildcard=settings.cors_origins == ("*",),
-            methods=["GET", "POST"],
-            expose_headers=["ETag", "Retry-After", "X-Request-ID"],
-            max_age=7200,
-        )
+        _allow_origins(app, settings.cors_origins)
     app.wsgi_app = Observer(app.wsgi_app, logs.logger() if settings.access_log else None)  # type: ignore[method-assign]
     return app
+
+
+def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
+    anyone = origins == ("*",)
+    CORS(
+        app,
+        resources=[r"/v1/.*", "/openapi.json"],
+        origins=list(origins),
+        send_wildcard=anyone,
+        always_send=anyone,
+        vary_header=False,
+        methods=["GET", "POST"],
+        expose_headers=["ETag", "Retry-After", "X-Request-ID"],
+        max_age=7200,
+    )
+    if not anyone:
+
+        @app.after_request
+        def vary_by_origin(response: Response) -> Response:
+            """Also for a refused or absent origin, lest a CDN serve that answer to an allowed one."""
+            response.vary.add("Origin")
+            return response
 
 
 def openapi_document() -> bytes:

@@ -63,7 +63,7 @@ class Resource(Blueprint):  # type: ignore[misc]
                 documented = self.arguments(body)(documented)
             if query is not Schema:
                 documented = self.arguments(query, location="query")(documented)
-            for status in sorted({*errors, 422, *((400, 413, 415) if body else ())}):
+            for status in sorted({*errors, 422, *((400, 408, 413, 415) if body else ())}):
                 documented = self.alt_response(status, response_name(status))(documented)
             documented = self.doc(operationId=operation_id, **doc)(documented)
 

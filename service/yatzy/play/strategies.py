@@ -50,7 +50,7 @@ def allure(dice: int) -> NDArray[np.float64]:
 
 @cache
 def guess(rules: RuleSet) -> Table:
-    """What `classic` thinks a state is worth: its open categories, chance of the bonus and saved rolls."""
+    """A state's worth to `classic`: its open categories, its chance of the bonus and its saved rolls."""
     cost = np.zeros(MAX_CATEGORIES, np.float32)
     for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(rules), strict=True)):
         cost[i] = (

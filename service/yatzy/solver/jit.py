@@ -1,15 +1,15 @@
 """How functions become machine code, and where that code is kept between starts."""
 
 import contextlib
-import hashlib
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+import xxhash
+from numba.core.registry import cpu_target
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -60,25 +60,45 @@ def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: No
     """Compile every kernel declared so far, or load it from `cache`, which need not be writable."""
     if not _kernels:
         return
-    # numba notices a change only in a kernel's own file, so the directory is named after all of them.
-    package = Path(__file__).parents[1]
-    sources = sorted(path for part in ("rules", "solver", "play") for path in (package / part).glob("*.py"))
-    directory = cache / hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:16]
+    directory = cache / _fingerprint()
     if not os.access(directory, os.W_OK):
         on_first_use()
-    with contextlib.suppress(OSError):
+    try:
         directory.mkdir(parents=True, exist_ok=True)
+        # numba would run damaged machine code, so it only gets to see files that match their checksums.
+        for file in directory.glob("*/*.nb[ci]"):
+            if not _checksum_file(file).exists():
+                file.unlink()
+        numba.config.CACHE_DIR = str(directory)
+        caching = os.access(directory, os.W_OK)
+    except OSError:
+        caching = False
     while _kernels:
         dispatcher, signature = _kernels.pop()
-        if os.access(directory, os.W_OK):
-            numba.config.CACHE_DIR = str(directory)
-            with contextlib.suppress(RuntimeError):  # numba's own test of the directory failed
+        with contextlib.suppress(OSError, RuntimeError):  # the cache is full or unusable
+            if caching:
                 dispatcher.enable_caching()
-        try:
-            dispatcher.compile(signature)
-        except Exception:
-            # The cache is damaged, unreadable or full. Do without it now, and let the next start refill it.
-            shutil.rmtree(directory, ignore_errors=True)
+                dispatcher.compile(signature)
+        if not dispatcher.signatures:
             dispatcher._cache.disable()
             dispatcher.compile(signature)
         dispatcher.disable_compile()
+    with contextlib.suppress(OSError):
+        for file in directory.glob("*/*.nb[ci]") if caching else ():
+            _checksum_file(file).touch()
+
+
+def _fingerprint() -> str:
+    """Of the CPU and of all sources, since numba notices a change only in a kernel's own file."""
+    digest = xxhash.xxh3_64(
+        repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode()
+    )
+    for part in ("rules", "solver", "play"):
+        for source in sorted(Path(__file__).parents[1].glob(f"{part}/*.py")):
+            digest.update(source.read_bytes())
+    return digest.hexdigest()
+
+
+def _checksum_file(file: Path) -> Path:
+    """An empty file whose name vouches for the contents of `file`."""
+    return file.with_name(f"{file.name}.{xxhash.xxh3_64_hexdigest(file.read_bytes())}")
