@@ -1,6 +1,7 @@
 import pytest
 
 from yatzy.api.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.service import Gate
 
 POSITION = {"dice": [1, 3, 3, 4, 6], "rolls_left": 2}
 BATCH = "/v1/advice/batch"
@@ -115,6 +116,14 @@ def test_a_batch_is_limited_in_positions_and_in_moves(api, client):
     api.refuses(BATCH, "limit-exceeded", "/positions", positions=[*positions, POSITION])
     api.refuses(BATCH, "limit-exceeded", "/limit", positions=positions, limit=limit + 1)
     assert api.post(BATCH, positions=[]) == {"results": []}
+
+
+def test_a_batch_is_shed_when_the_queue_is_full(api, client, monkeypatch):
+    gate = Gate("batch", wait=0)
+    monkeypatch.setattr(client.application.extensions["yatzy"], "batches", gate)
+    with gate.turn():
+        assert api.post(BATCH, 429, positions=[POSITION])["code"] == "busy"
+        api.post("/v1/advice", **POSITION)
 
 
 def test_the_saboteur_leaves_the_roller_least(api):
