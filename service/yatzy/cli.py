@@ -1,5 +1,6 @@
 """The `yatzy` command. Each command imports what it needs, so that help and errors come at once."""
 
+import gc
 import os
 import re
 import signal
@@ -51,8 +52,11 @@ def _date_option(*names: str) -> Callable[[Any], Any]:
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="yatzy")
-def yatzy() -> None:
+@click.pass_context
+def yatzy(context: click.Context) -> None:
     """An exact Yatzy engine. Settings come from YATZY_* environment variables."""
+    if context.invoked_subcommand != "serve":  # whose workers need short pauses
+        gc.set_threshold(200_000)  # loading the solver makes many objects and little garbage
 
 
 @yatzy.command()
@@ -212,3 +216,5 @@ def main() -> None:
     except (SetupError, Refusal, OSError) as error:
         # A file's name can hold line breaks and terminal codes.
         sys.exit("yatzy: " + "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(error)))
+    finally:
+        gc.freeze()  # spares a last collection, which would take longer than most commands' work
