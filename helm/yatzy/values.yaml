@@ -25,10 +25,10 @@ houseRules: {}
 maxi:
   enabled: false
   rulesets: [maxi-yatzy]  # any of the four Maxi sets, and large house rules
-  memory: 4Gi  # in place of the memory in `resources`; 1Gi is enough without saved rolls
+  memory: 4Gi  # in place of the memory in `resources`; 1Gi does for one table without saved rolls
   persistence:
     existingClaim: ""
-    size: 5Gi  # 1.6 GB a table with saved rolls, 138 MB without
+    size: 5Gi  # up to 1.4 GB a table with saved rolls, and 135 MB without
     storageClass: ""  # the cluster's default if empty
     accessMode: ReadWriteOnce  # keeps all pods on one node; ReadWriteMany lets them spread
 
@@ -40,6 +40,7 @@ extraEnv: []  # further settings, as in a container's `env`
 replicaCount: 2  # unused with autoscaling
 
 # A pod runs one worker and one solver thread for each CPU of its limit, or of its request if it has no limit.
+# One worker peaked at 333 MiB under load. Add 64Mi for each further one.
 resources:
   requests:
     cpu: 500m

@@ -86,14 +86,16 @@ def control_plane(directory):
     default = Namespace(kubeconfig, "default")
     etcd = daemon(
         directory, "etcd", f"--listen-client-urls={store}", f"--advertise-client-urls={store}",
-        f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}", f"--initial-cluster=default={peer}",
+        f"--listen-peer-urls={peer}", f"--initial-advertise-peer-urls={peer}",
+        f"--initial-cluster=default={peer}",
     )  # fmt: skip
     api = daemon(
         directory, "kube-apiserver", f"--etcd-servers={store}", f"--secure-port={port}",
         "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none",
         "--tls-cert-file=cert.pem", "--tls-private-key-file=key.pem", "--token-auth-file=tokens.csv",
-        "--authorization-mode=RBAC", "--service-cluster-ip-range=10.0.0.0/24", "--service-account-issuer=test",
-        "--service-account-key-file=key.pem", "--service-account-signing-key-file=key.pem",
+        "--authorization-mode=RBAC", "--service-cluster-ip-range=10.0.0.0/24",
+        "--service-account-issuer=test", "--service-account-key-file=key.pem",
+        "--service-account-signing-key-file=key.pem",
     )  # fmt: skip
     controllers = daemon(
         directory, "kube-controller-manager", f"--kubeconfig={kubeconfig}", "--secure-port=0",

@@ -133,11 +133,19 @@ def test_the_daily_secret_outlives_the_release(namespace):
     assert daily_secret(namespace) == SECRET
 
 
-def test_the_daily_secret_is_replaced_by_deleting_it(namespace):
+def test_a_deleted_daily_secret_can_be_restored_but_not_changed(namespace):
     output(namespace.deploy(DAILY))
-    values = existing(namespace, "yatzy-daily-2", OTHER)
     output(namespace.kubectl("delete", "secret/yatzy-daily"))
-    output(namespace.deploy(values))
+    assert CHANGE in refusal(namespace.deploy({"daily": {"secret": OTHER}}))
+    output(namespace.deploy(DAILY))
+    assert daily_secret(namespace) == SECRET
+
+
+def test_the_daily_secret_is_replaced_as_the_guide_says(namespace):
+    output(namespace.deploy(DAILY))
+    existing(namespace, "yatzy-daily-2", OTHER)
+    output(namespace.kubectl("delete", "secret/yatzy-daily"))
+    output(namespace.deploy(None, "--reuse-values", "--set=daily.secret=,daily.existingSecret=yatzy-daily-2"))
     assert daily_secret(namespace) == OTHER
 
 

@@ -47,7 +47,7 @@ volumeMounts:
   - name: data
     mountPath: /data
   {{- if .Values.maxi.enabled }}
-  # Only tables are shared. Kernels are for one CPU, and workers' metric files for one pod.
+  # Only tables are shared. Kernels are compiled for one CPU.
   - name: tables
     mountPath: /data/tables
   {{- end }}

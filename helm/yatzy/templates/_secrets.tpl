@@ -33,6 +33,7 @@
 {{- if not (or $secret .Values.daily.existingSecret) -}}
 {{- fail "Set daily.secret (32 characters or more, such as from `openssl rand -hex 32`) or daily.existingSecret." -}}
 {{- end -}}
+{{- $change := "The daily secret would differ from that of Secret %s, which changes the dice of every date. Keep it, or see 'Replacing the secret' in docs/kubernetes.md." -}}
 {{- $refs := list $next -}}
 {{- $deployment := lookup "apps/v1" "Deployment" .Release.Namespace (include "yatzy.name" .) -}}
 {{- range dig "spec" "template" "spec" "containers" list $deployment -}}
@@ -45,8 +46,13 @@
 {{- range $refs -}}
 {{- $stored := include "yatzy.storedSecret" (dict "root" $ "ref" .) -}}
 {{- if and $stored (ne $stored $secret) -}}
-{{- fail (printf "The daily secret would differ from the one in Secret %s, which changes the dice of every date. Keep it, or see 'Replacing the secret' in docs/kubernetes.md." .name) -}}
+{{- fail (printf $change .name) -}}
 {{- end -}}
+{{- end -}}
+{{- /* If the chart's own Secret was deleted, running pods still hold its value. */ -}}
+{{- $checksum := dig "metadata" "annotations" "checksum/daily-secret" "" $deployment -}}
+{{- if and $checksum (not .Values.daily.existingSecret) (ne $checksum (sha256sum $secret)) -}}
+{{- fail (printf $change $next.name) -}}
 {{- end -}}
 {{- $secret -}}
 {{- end }}

@@ -4,6 +4,10 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   {{- include "yatzy.metadata" (dict "root" .) | nindent 2 }}
+  {{- if not .Values.daily.existingSecret }}
+  annotations:
+    checksum/daily-secret: {{ include "yatzy.dailySecret" . | sha256sum | quote }}
+  {{- end }}
 spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
