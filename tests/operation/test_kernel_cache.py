@@ -5,52 +5,29 @@ import signal
 
 from tests.operation.processes import (
     ADVICE,
-    UNPRIVILEGED,
-    events,
-    read_only,
     run,
-    yatzy,
 )
-from tests.server import KERNELS, Server
+from tests.server import KERNELS
 
 
-def test_a_read_only_data_directory_with_sound_tables_and_no_cache_serves(own_data_dir, server):
-    with (
-        read_only(own_data_dir, own_data_dir / "tables"),
-        Server(own_data_dir, yatzy("serve", after=UNPRIVILEGED), NUMBA_CACHE_DIR=None) as frozen,
-    ):
-        assert "Compiling the solver for this CPU." in events(frozen)
-        assert frozen.post("/v1/advice", ADVICE).json() == server.post("/v1/advice", ADVICE).json()
-    assert [path.name for path in own_data_dir.iterdir()] == ["tables"]
+def test_a_read_only_data_directory_with_sound_tables_and_no_cache_serves(uncached_start, server):
+    events, advice = uncached_start.result()
+    assert "Compiling the solver for this CPU." in events
+    assert advice == server.post("/v1/advice", ADVICE).json()
 
 
-def harmed_cache_gives_the_same_games(harm, tmp_path, data_dir, server):
+def test_truncated_and_corrupt_kernels_are_compiled_again(tmp_path, data_dir, server):
+    multiplier = 0xBF58476D1CE4E5B9.to_bytes(8, "little")  # in the machine code that deals the dice
+    harms = {"pack_rows": lambda code: code[:100], "deal": lambda code: code.replace(multiplier, bytes(8))}
     cache = shutil.copytree(KERNELS, tmp_path / "kernels")
-    harm(cache)
+    for kernel, harm in harms.items():
+        codes = {path: path.read_bytes() for path in cache.rglob(f"*.{kernel}-*.nbc")}
+        for path, code in codes.items():
+            path.write_bytes(harm(code))
+        assert any(path.read_bytes() != code for path, code in codes.items())
     result = run("simulate", "--games", 50, "--seed", "a", "--json", data_dir=data_dir, NUMBA_CACHE_DIR=cache)
     assert result.returncode == 0, result.stderr
-    return result.stdout.strip() == server.post("/v1/simulations", {"games": 50, "seed": "a"}).text
-
-
-def test_a_truncated_cache_file_is_compiled_again(tmp_path, data_dir, server):
-    def truncate(cache):
-        paths = list(cache.rglob("*.pack_rows-*.nbc"))
-        assert paths
-        for path in paths:
-            path.write_bytes(path.read_bytes()[:100])
-
-    assert harmed_cache_gives_the_same_games(truncate, tmp_path, data_dir, server)
-
-
-def test_corrupt_machine_code_is_never_run(tmp_path, data_dir, server):
-    def corrupt(cache):
-        multiplier = 0xBF58476D1CE4E5B9.to_bytes(8, "little")  # of the generator that deals the dice
-        paths = list(cache.rglob("*.deal-*.nbc"))
-        assert paths
-        for path in paths:
-            path.write_bytes(path.read_bytes().replace(multiplier, bytes(8)))
-
-    assert harmed_cache_gives_the_same_games(corrupt, tmp_path, data_dir, server)
+    assert result.stdout.strip() == server.post("/v1/simulations", {"games": 50, "seed": "a"}).text
 
 
 def test_sigterm_stops_a_first_start_while_it_compiles(tmp_path):

@@ -49,7 +49,7 @@ def load(server):
                 results.append((sent, "refused"))
                 return
             except ConnectionError:
-                results.append((sent, "reset" if not keep or sent == float("inf") else "lost"))
+                results.append((sent, "reset"))
 
     with ThreadPoolExecutor(8) as pool:
         clients = [pool.submit(client, keep) for keep in [True, False] * 4]
@@ -65,14 +65,15 @@ def load(server):
 def test_sigterm_under_load_loses_no_request(data_dir):
     with Server(data_dir, workers=2, idle_timeout=600) as server:
         with load(server) as results:
-            server.process.terminate()
             signalled = time.monotonic()
+            server.process.terminate()
             assert_clean_exit(server)
         assert {status for sent, status in results if sent <= signalled} == {200}
         statuses = [status for _, status in results]
         assert statuses.count(200) == server.log.count('"/v1/advice"')
         # Only a connection made in the instant that the port closes is reset: one for each client at most.
-        assert statuses.count("refused") == 8 >= len(statuses) - 8 - statuses.count(200)
+        assert statuses.count("reset") <= statuses.count("refused") == 8
+        assert set(statuses) <= {200, "reset", "refused"}
 
 
 def test_sigterm_finishes_queued_and_running_requests_and_drops_idle_connections(data_dir):
@@ -92,8 +93,7 @@ def test_sigterm_finishes_queued_and_running_requests_and_drops_idle_connections
         with pytest.raises(ConnectionRefusedError):
             ask(server, HEALTH)
         uploading.send(post()[-5:])
-        answer = uploading.answer()
-        assert answer.status == 200
+        assert uploading.answer().status == 200
         assert_clean_exit(server)
         assert not scratch.exists()
 
@@ -117,14 +117,14 @@ def test_ctrl_c_stops_at_once(data_dir):
         assert not scratch.exists()
 
 
-def test_sighup_replaces_the_workers_and_loses_nothing(data_dir):
-    with Server(data_dir, yatzy("serve")) as server:
-        (old,) = workers(server)
-        with load(server) as results:
-            server.process.send_signal(signal.SIGHUP)
-            eventually(lambda: old not in workers(server))
-        assert {status for _, status in results} == {200}
-        assert metric(server, "yatzy_http_requests_total", route="/v1/advice") == len(results)
+def test_sighup_replaces_the_workers_and_loses_nothing(impatient):
+    (old,) = workers(impatient)
+    before = metric(impatient, "yatzy_http_requests_total", route="/v1/advice")
+    with load(impatient) as results:
+        impatient.process.send_signal(signal.SIGHUP)
+        eventually(lambda: old not in workers(impatient))
+    assert {status for _, status in results} == {200}
+    assert metric(impatient, "yatzy_http_requests_total", route="/v1/advice") == before + len(results)
 
 
 def test_workers_follow_a_killed_master_and_the_next_start_clears_up(data_dir, impatient):

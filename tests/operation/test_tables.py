@@ -199,21 +199,24 @@ def test_a_full_disk_fails_the_command_and_leaves_a_service_that_starts(own_data
             "disk",
         ),
         (
-            "import psutil, yatzy.startup; " + limit("AS", "psutil.Process().memory_info().vms + 10**9"),
+            "import psutil, yatzy.startup; " + limit("AS", "psutil.Process().memory_info().vms + 10**8"),
             "memory",
         ),
     ],
     ids=["disk", "memory"],
 )
 def test_a_build_that_cannot_fit_is_refused_before_it_starts(tmp_path, scene, resource):
-    line = refusal(run("tables", "build", "maxi-yatzy", data_dir=tmp_path, after=scene))
-    assert re.search(rf"maxi-yatzy needs [\d,.]+ MB of free {resource}.*, and there is [\d,.]+ MB", line)
+    line = refusal(run("tables", "build", "maxi-yatzy-no-saving", data_dir=tmp_path, after=scene))
+    assert re.search(rf"maxi-yatzy-no-saving needs \d+ MB of free {resource}.*, and there is \d+ MB", line)
     assert files(tmp_path) == {}
 
 
 def test_a_large_table_is_checked_in_the_background_and_never_served_damaged(own_data_dir, house, tmp_path):
-    extras = "".join(f"categories.extra{n}.points = 'all'\n" for n in range(5))
-    (house / "sound.toml").write_text(f'extends = "yatzy"\nrolls = 1\n{extras}')
+    # Few dice and one roll make its 20 categories quick to solve.
+    lines = ["dice = 4", "rolls = 1", "upper_bonus = { threshold = 36, points = 50 }", "[categories]"]
+    lines += [f"upper{face}.face = {face}" for face in range(1, 7)]
+    lines += [f"four{n}.groups = [4]" for n in range(14)]
+    (house / "sound.toml").write_text("\n".join(lines))
     (house / "flipped.toml").write_text('extends = "sound"')
     (house / "cut.toml").write_text('extends = "sound"')
     settings = {"data_dir": own_data_dir, "rulesets_dir": house}
@@ -225,7 +228,7 @@ def test_a_large_table_is_checked_in_the_background_and_never_served_damaged(own
     slow_disk = f"""
 from yatzy.solver.store import TableFile
 def is_intact(file, check=TableFile.is_intact):
-    while file.path.stat().st_size > 10**8 and not os.path.exists({str(tmp_path / "go")!r}):
+    while file.path.stat().st_size > 10**7 and not os.path.exists({str(tmp_path / "go")!r}):
         time.sleep(0.02)
     return check(file)
 TableFile.is_intact = is_intact
@@ -234,9 +237,9 @@ TableFile.is_intact = is_intact
     with Server(command=yatzy("serve", after=slow_disk), **settings) as server:
 
         def advise(ruleset):
-            return server.post("/v1/advice", ADVICE | {"ruleset": ruleset, "rolls_left": 0})
+            return server.post("/v1/advice", {"ruleset": ruleset, "dice": [1, 2, 3, 4], "rolls_left": 0})
 
-        assert advise("yatzy").ok
+        assert server.post("/v1/advice", ADVICE).ok
         for response in advise("sound"), advise("flipped"):
             assert (response.status_code, response.json()["code"]) == (503, "table-checking")
             assert response.headers["Retry-After"]

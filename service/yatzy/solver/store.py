@@ -28,7 +28,7 @@ from yatzy.solver.build import is_packed, memory_needed
 from yatzy.solver.layout import count_states
 from yatzy.solver.table import Table
 
-FORMAT = 1
+FORMAT = 1  # raise it with any release that changes the layout or the values
 START_UP_STATES = 20_000_000  # a larger table is built only on request
 MAX_STATES = 1_500_000_000
 _DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
@@ -144,8 +144,8 @@ class Store:
         ):
             if needed > free:
                 raise SetupError(
-                    f"{rules.id} needs {needed / 1e6:,.1f} MB of {resource}, "
-                    f"and there is {free / 1e6:,.1f} MB."
+                    f"{rules.id} needs {math.ceil(needed / 1e6):,} MB of {resource}, "
+                    f"and there is {free // 10**6:,} MB."
                 )
 
     def save(self, rules: RuleSet, table: Table) -> TableFile:
