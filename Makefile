@@ -32,7 +32,8 @@ bench: $(VENV)/.has-test
 soak: $(VENV)/.has-test
 	$(BIN)/python -m benchmarks.soak $(ARGS)
 
-openapi: $(VENV)/.has-service
+openapi: $(VENV)/.has-test
+	$(BIN)/python -m tests.api.examples
 	$(BIN)/yatzy openapi > openapi/openapi.json
 
 pins: $(BIN)/python
