@@ -1,12 +1,14 @@
 """The application factory."""
 
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from flask.sessions import NullSession, SessionInterface
 from flask_compress import Compress
 from flask_cors import CORS
+from werkzeug.routing import Rule
 
 from yatzy import logs
 from yatzy.api import (
@@ -41,10 +43,28 @@ class NoSessions(SessionInterface):
         return self._inert
 
 
+class Matched(NamedTuple):
+    """Stands in for Flask's URL adapter where the path alone names the rule."""
+
+    rule: Rule
+
+    def match(self, return_rule: bool) -> tuple[Rule, dict[str, str]]:
+        return self.rule, {}
+
+
 class Application(Flask):
-    """Views may return JSON as bytes."""
+    """Flask, without the steps that a small POST does not need. Views may return JSON as bytes."""
 
     session_interface = NoSessions()
+
+    @cached_property
+    def _fixed_posts(self) -> dict[tuple[str, str], Matched]:
+        rules = [rule for rule in self.url_map.iter_rules() if "POST" in (rule.methods or ())]
+        return {("POST", rule.rule): Matched(rule) for rule in rules if not rule.arguments}
+
+    def create_url_adapter(self, request: Request | None) -> Any:
+        matched = request and self._fixed_posts.get((request.method, request.path))
+        return matched or super().create_url_adapter(request)
 
     def finalize_request(self, rv: Any, from_error_handler: bool = False) -> Any:
         if type(rv) is not bytes:

@@ -1,5 +1,8 @@
 """Simulations, run beside the request loop and capped at about a second of work."""
 
+import os
+import sys
+import threading
 from typing import Any
 
 import gevent
@@ -103,6 +106,13 @@ class Simulation(Schema):
 _load_player = Loader(SimulatedPlayer)
 
 
+def _simulate_politely(*job: Any) -> dict[str, Any]:
+    """Where requests and a simulation share a core, the requests go first."""
+    if sys.platform == "linux":  # elsewhere a priority is the whole process's
+        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
+    return simulate(*job)
+
+
 @resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest, errors=(429, 503))
 def run_simulation(service: Service, body: dict[str, Any]) -> Any:
     """Simulate games
@@ -128,4 +138,4 @@ def run_simulation(service: Service, body: dict[str, Any]) -> Any:
         for strategy, _ in players:
             count_use(engine.rules.id, strategy)
         job = engine, players, games, body.get("seed") or new_seed(), body.get("target")
-        return gevent.get_hub().threadpool.apply(simulate, job)
+        return gevent.get_hub().threadpool.apply(_simulate_politely, job)

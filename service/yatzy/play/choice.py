@@ -71,7 +71,7 @@ def evaluate_for(rules: Rules, table: Any, turn: Turn, lanes: int, rolls_left: i
     if margin < np.inf:
         evaluate(rules, table, turn, lanes, rolls_left, rules.holds)
         return
-    links, _ = link_targets(rules, table, turn, lanes)
+    links = link_targets(rules, table, turn, lanes)
     for saved in range(rolls_left * rules.saving + 1):
         follow_links(rules, table, turn, links, saved)
 

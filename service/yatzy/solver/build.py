@@ -11,7 +11,7 @@ from numba import int64
 
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.encoding import NOBODY, OPPONENT, RULES, Rules, encode
-from yatzy.solver.expectimax import evaluate, evaluate_declarations, pass_down
+from yatzy.solver.expectimax import evaluate, evaluate_declarations, roll_all_dice
 from yatzy.solver.jit import Array, array, f32, i64, kernel, routine, u64
 from yatzy.solver.lanes import LANES, lowest_bit
 from yatzy.solver.layout import UPPER_TOTALS, count_states, levels, saved_layers
@@ -29,7 +29,7 @@ def solve_lanes(rules: Rules, table: Any, turn: Turn, lanes: int, layers: int) -
         evaluate(rules, table, turn, lanes, rules.rolls + layers - 1, i64(1))
         return
     evaluate_declarations(rules, table, turn, lanes)
-    pass_down(rules, turn.worst)
+    roll_all_dice(rules, turn.worst)
     for lane in range(lanes):
         best, remaining = f32(NEVER), playable(rules, turn, lane)
         while remaining:

@@ -33,12 +33,13 @@ RULES = np.dtype(
     [
         *((name, "i8") for name in _SCALARS),
         ("tiers", "i8", MAX_CATEGORIES),
-        # the lattice; `moves`, `move_count` and `alike` are by roll
+        # the lattice; from `moves` on, by roll
         ("children", "i8", HOLDS),  # fields
         ("parents", "i8", NODES),  # fields; those after the last are 0
         ("face_counts", "u4", NODES),  # four bits for each face
         ("moves", "u2", (ROLLS, 64)),
         ("move_count", "u1", ROLLS),
+        ("orderings", "f4", ROLLS),  # in how many ways the dice can show it
         ("alike", "u1", ROLLS),  # the face, if all dice show it
         # by placement and category
         ("points", "u2", (PLACEMENTS, MAX_CATEGORIES)),
@@ -47,12 +48,13 @@ RULES = np.dtype(
         # by face
         ("own", "i8", 7),
         ("extra_tiers", "i8", (7, 5)),
-        # by target; each category has a range of targets and of seeds
+        # by target; each category has a range of them
         ("first_target", "u2", MAX_CATEGORIES + 1),
         ("adds", "u1", TARGETS),
         ("arms", "u1", TARGETS),
-        ("first_seed", "u2", MAX_CATEGORIES + 1),
-        ("seeds", "u4", MAX_CATEGORIES * NODES),  # fields: node, target
+        # by seed, in the order of their nodes
+        ("seed_node", "u2", MAX_CATEGORIES * NODES + 1),
+        ("seed_target", "u1", MAX_CATEGORIES * NODES),
         ("seed_points", "f4", MAX_CATEGORIES * NODES),
         # see `layout.Slots`
         ("width", "u1", 64),
@@ -92,6 +94,7 @@ def encode(rules: RuleSet) -> NDArray[np.void]:
         **dict(zip(("moves", "move_count"), graph.moves, strict=True)),
         **dict(zip(("width", "slot", "slot_total"), slots(rules), strict=True)),
         "face_counts": [sum(1 << 4 * face for face in faces) for faces in graph.faces],
+        "orderings": graph.orderings,
         "alike": [roll[0] * (roll[0] == roll[-1]) for roll in rules.points],
         "points": points,
         "paying": [0] * len(rules.points) + [extra.paying for extra in extras.values()],
@@ -133,14 +136,14 @@ def _targets_and_seeds(rules: RuleSet, points: NDArray[np.intp]) -> dict[str, An
         first_target.append(first_target[-1] + len(steps))
         adds += [step * (category.section == "upper") for step in steps]
         arms += [step * arming for step in steps]
-    categories, nodes = np.nonzero(rises.T)
+    nodes, categories = np.nonzero(rises)
     return {
         "targets": first_target[-1],
         "target": target,
         "first_target": first_target,
         "adds": adds,
         "arms": arms,
-        "first_seed": [0, *np.cumsum(rises.sum(axis=0))],
-        "seeds": _fields(np.column_stack([nodes, seed_target[nodes, categories]])),
+        "seed_node": [*nodes, NODES],
+        "seed_target": seed_target[nodes, categories],
         "seed_points": fewest[nodes, categories],
     }

@@ -9,20 +9,32 @@ which is the value of rolling the other dice.
 from typing import Any
 
 from yatzy.solver.encoding import FIELD_BITS, OPPONENT, Rules
-from yatzy.solver.jit import Array, f32, i64, routine, u64
-from yatzy.solver.lanes import LANES, add, divide, higher, load, lower, lowest_bit, splat, store
+from yatzy.solver.jit import Array, f32, i64, inlined, routine, u64
+from yatzy.solver.lanes import (
+    LANES,
+    add,
+    divide,
+    higher,
+    load,
+    lower,
+    lowest_bit,
+    multiply,
+    splat,
+    store,
+    subtract,
+)
 from yatzy.solver.turn import NEVER, Turn, field, first_open, list_moves, playable
 
 
 @routine
-def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int, int]:
-    """Find each lane's next states. Returns the number of links, and the categories that any lane may play.
+def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> int:
+    """Find each lane's next states in the table, and return the number of links to them.
 
     The table is read afterwards, in a loop so tight that its cache misses overlap.
     """
     start, _, packed, scales, cost = table
     saving, bonus = rules.saving, f32(rules.bonus)
-    links, categories = u64(0), 0
+    links, categories, layered = u64(0), 0, saving or len(packed)
     for lane in range(LANES):
         turn.playable[lane] = playable(rules, turn, lane) if lane < lanes else 0
         categories |= turn.playable[lane]
@@ -44,16 +56,17 @@ def link_targets(rules: Rules, table: Any, turn: Turn, lanes: int) -> tuple[int,
             first, width, slot = start[row], rules.width[section], rules.slot[section]
             low, step = (scales[row, 0], scales[row, 1]) if len(packed) else (f32(0), f32(1))
             low -= cost[category]
+            with_bonus = low + bonus
             for target in targets:
                 adds = rules.adds[target]
                 index = u64(first + (armed | rules.arms[target]) * width + slot[upper + adds])
-                base = low + bonus * f32(adds > needed)
+                base = with_bonus if adds > needed else low
                 turn.link_cell[links] = target * LANES + at
                 turn.link_index[links], turn.link_base[links] = index, base
-                if saving or len(packed):
+                if layered:
                     turn.link_stride[links], turn.link_step[links] = width, step
                 links += u64(1)
-    return i64(links), categories
+    return i64(links)
 
 
 @routine
@@ -72,28 +85,33 @@ def follow_links(rules: Rules, table: Any, turn: Turn, links: int, saved: int) -
         cells[turn.link_cell[link]] = turn.link_base[link] + value
 
 
-@routine
-def plant_seeds(rules: Rules, turn: Turn, categories: int, saved: int) -> None:
-    nodes, futures = turn.nodes, turn.futures[saved]
-    while categories:
-        category = lowest_bit(categories)
-        categories &= categories - 1
-        for seed in range(rules.first_seed[category], rules.first_seed[category + 1]):
-            node, target = field(rules.seeds[seed], 0), field(rules.seeds[seed], 1)
-            value = add(load(futures, target), splat(rules.seed_points[seed]))
-            store(nodes, node, higher(value, load(nodes, node)))
+@inlined
+def best_within(rules: Rules, nodes: Array, node: int, best: Any) -> Any:
+    parents = rules.parents[node]
+    best = higher(best, load(nodes, field(parents, 0)))
+    for i in range(1, 6):
+        if not parents >> FIELD_BITS * i:
+            break
+        best = higher(best, load(nodes, field(parents, i)))
+    return best
 
 
 @routine
 def pass_up(rules: Rules, nodes: Array) -> None:
     for node in range(u64(1), u64(rules.nodes)):
-        parents = rules.parents[node]
-        best = higher(load(nodes, node), load(nodes, field(parents, 0)))
-        for i in range(1, 6):
-            if not parents >> FIELD_BITS * i:
-                break
-            best = higher(best, load(nodes, field(parents, i)))
-        store(nodes, node, best)
+        store(nodes, node, best_within(rules, nodes, node, load(nodes, node)))
+
+
+@routine
+def pass_up_with_scores(rules: Rules, nodes: Array, futures: Array, holds: int) -> None:
+    """The up pass from the seeds of `futures`, and from the values of the first `holds` nodes."""
+    seed = u64(0)
+    for node in range(u64(rules.nodes)):
+        best = load(nodes, node) if node < u64(holds) else splat(NEVER)
+        while rules.seed_node[seed] == node:
+            best = higher(best, add(load(futures, rules.seed_target[seed]), splat(rules.seed_points[seed])))
+            seed += u64(1)
+        store(nodes, node, best_within(rules, nodes, node, best) if node else best)
 
 
 @routine
@@ -106,6 +124,18 @@ def pass_down(rules: Rules, nodes: Array) -> None:
             low = add(low, load(nodes, field(children, face)))
             high = add(high, load(nodes, field(children, face + 3)))
         store(nodes, node, divide(add(low, high), six))
+
+
+@routine
+def roll_all_dice(rules: Rules, nodes: Array) -> None:
+    """What the down pass leaves in node 0, without the other holds."""
+    # Small differences from one roll add up with far less rounding than the values themselves.
+    origin = load(nodes, rules.nodes - 1)
+    even = odd = splat(0)
+    for roll in range(u64(rules.nodes - rules.holds)):
+        difference = subtract(load(nodes, u64(rules.holds) + roll), origin)
+        even, odd = odd, add(even, multiply(difference, splat(rules.orderings[roll])))
+    store(nodes, 0, add(origin, divide(add(even, odd), splat(6**rules.dice))))
 
 
 @routine
@@ -128,18 +158,19 @@ def evaluate(rules: Rules, table: Any, turn: Turn, lanes: int, rolls: int, kept:
     values, with one roll fewer left, remain in `nodes`.
     """
     nodes = turn.nodes
-    links, categories = link_targets(rules, table, turn, lanes)
+    links = link_targets(rules, table, turn, lanes)
     follow_links(rules, table, turn, links, i64(0))
-    for node in range(rules.nodes if rolls else 0):
-        store(nodes, node, splat(NEVER))
     for left in range(rolls):
-        # A roll keeps the value it had with one roll fewer, which a further roll can only raise.
         if left == 0 or rules.saving:
-            plant_seeds(rules, turn, categories, left)
-        pass_up(rules, nodes)
+            pass_up_with_scores(rules, nodes, turn.futures[left], rules.holds if left else 0)
+        else:  # each roll keeps its value with one roll fewer, which includes its score
+            pass_up(rules, nodes)
         if left == 0 and rules.joker:
             score_extra_yahtzees(rules, turn, lanes)
-        pass_down(rules, nodes)
+        if kept > 1 or left + 1 < rolls:
+            pass_down(rules, nodes)
+        else:
+            roll_all_dice(rules, nodes)
         holds = turn.holds[left + 1]
         for node in range(kept):
             store(holds, node, load(nodes, node))

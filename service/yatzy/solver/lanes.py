@@ -70,6 +70,8 @@ def _lowest_bit(typing: Any, mask: Any) -> Any:
 
 load, store, splat, at_least, lowest_bit = map(intrinsic, (_load, _store, _splat, _at_least, _lowest_bit))
 add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
+subtract = _lanewise(lambda builder, a, b: builder.fsub(a, b))
+multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
 divide = _lanewise(lambda builder, a, b: builder.fdiv(a, b))
 higher = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
 lower = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))

@@ -2,6 +2,7 @@
 
 from functools import cache, cached_property
 from itertools import combinations
+from math import factorial, prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,12 @@ class Lattice:
         sizes = range(self.dice - 1, -1, -1)
         rolls = self.faces[self.holds :]
         return _padded([[hold for size in sizes for hold in self._within(roll, size)] for roll in rolls])
+
+    @cached_property
+    def orderings(self) -> list[int]:
+        """For each roll, the number of ways in which the dice can show it."""
+        rolls = self.faces[self.holds :]
+        return [factorial(self.dice) // prod(factorial(roll.count(face)) for face in FACES) for roll in rolls]
 
     def _within(self, faces: Roll, size: int) -> list[int]:
         return sorted({self.node[hold] for hold in combinations(faces, size)})
