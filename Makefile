@@ -10,7 +10,7 @@ run: $(VENV)/.has-service
 	$(BIN)/yatzy serve $(ARGS)
 
 test: $(VENV)/.has-test
-	$(PYTEST) $(ARGS)
+	$(PYTEST) --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .

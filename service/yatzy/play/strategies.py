@@ -61,7 +61,7 @@ def guess(rules: RuleSet) -> Table:
     masks = np.arange(rules.everything + 1)
     layers = max(2, saved_layers(rules, len(rules.categories)))
     rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)])
-    # Saved rolls are worth less the fewer turns are left to spend them in, so each count of turns has a block.
+    # Saved rolls are worth less with fewer turns to spend them in, so each count of turns has a block.
     turns_left = (len(rules.categories) - np.bitwise_count(masks).astype(np.intp)) * rules.saving
     worth = SAVED_ROLL * cost.sum() / len(rules.categories)
     values = np.zeros((turns_left.max() + 1, rows[-1]), np.float32)

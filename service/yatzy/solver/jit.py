@@ -69,7 +69,6 @@ def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: No
         for file in directory.glob("*/*.nb[ci]"):
             if not _checksum_file(file).exists():
                 file.unlink()
-        numba.config.CACHE_DIR = str(directory)
         caching = os.access(directory, os.W_OK)
     except OSError:
         caching = False
@@ -77,6 +76,7 @@ def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: No
         dispatcher, signature = _kernels.pop()
         with contextlib.suppress(OSError, RuntimeError):  # the cache is full or unusable
             if caching:
+                numba.config.CACHE_DIR = str(directory)  # compiling may reload numba's settings
                 dispatcher.enable_caching()
                 dispatcher.compile(signature)
         if not dispatcher.signatures:
