@@ -131,7 +131,7 @@ def starting():
     targets("Starting")
     target("Cold start", "compiles, and builds 16 tables", seconds["cold"], " s", at_most=20)
     target("Warm start", f"with {large} Maxi tables", seconds["warm"], " s", at_most=2)
-    figures = f"{one:,.0f} MB with one, {four:,.0f} MB with four (PSS after load, tables included)"
+    figures = f"{one:,.0f} MB with one, {four:,.0f} MB with four (PSS after load)"
     target("Each added worker", figures, (four - one) / 3, " MB", at_most=60)
 
 

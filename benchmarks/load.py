@@ -35,8 +35,9 @@ def pin(server):
 
 
 def megabytes(server):
-    """Proportional set size, which counts shared pages once."""
-    return sum(process.memory_full_info().pss for process in processes(server)) / 1e6
+    """Proportional set size, less the mapped tables: the kernel pages those in and out as it likes."""
+    maps = [mapping for process in processes(server) for mapping in process.memory_maps()]
+    return sum(mapping.pss for mapping in maps if not mapping.path.endswith(".table")) / 1e6
 
 
 def _cpu_seconds(server):

@@ -78,3 +78,12 @@ def test_answers_and_problems_carry_security_headers_and_a_request_id(client):
         assert response.headers["X-Request-ID"]
     assert client.get("/healthz", headers={"X-Request-ID": "mine-1"}).headers["X-Request-ID"] == "mine-1"
     assert client.get("/healthz", headers={"X-Request-ID": "<b>"}).headers["X-Request-ID"] != "<b>"
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "zstd"])
+def test_a_compressed_file_can_be_revalidated(client, encoding):
+    path, headers = "/docs/swagger/swagger-ui.css", {"Accept-Encoding": encoding}
+    with client.get(path, headers=headers) as first:
+        assert first.headers["Content-Encoding"] == encoding
+    with client.get(path, headers={**headers, "If-None-Match": first.headers["ETag"]}) as second:
+        assert second.status_code == 304

@@ -12,6 +12,7 @@ from yatzy.play.games import SCORED, computer_turn, pack_game, play
 from yatzy.play.seeds import schedule
 from yatzy.play.simulation import Player, simulate
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE
+from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 
 
@@ -64,6 +65,12 @@ def test_casuals_other_mistakes_are_small(engine):
     positions = [p for p in random_positions(engine.rules, 300) if len(set(p.dice)) > 1]
     losses = [advice["best"]["loss"] for advice in advise(engine, "casual", positions, 1)]
     assert max(losses) <= MARGINS["casual"] + 0.001
+
+
+def test_casual_aims_for_the_only_category_that_it_may_play(engines):
+    engine = engines["yatzy-forced"]
+    position = Position(Scorecard(engine.rules, {}), (1, 1, 5, 5, 6), 2)
+    assert advise(engine, "casual", [position], 1)[0]["best"]["keep"] == (1, 1)
 
 
 def test_greedy_holds_the_most_of_a_kind_and_takes_the_most_points(engines):

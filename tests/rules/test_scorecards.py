@@ -4,8 +4,10 @@ import pytest
 
 from tests.rules.cards import RULESETS, card_of, lowest_scores, random_game, random_positions
 from yatzy.errors import Refusal
-from yatzy.rules.position import REASONS, Position
+from yatzy.rules.position import REASONS, Position, parse_declared
 from yatzy.rules.scorecard import Scorecard
+
+STRUCK_LOWER = dict.fromkeys(RULESETS["yahtzee"].ids(0b11111 << 6), 0)
 
 
 def every_ruleset(test=lambda rules: True):
@@ -88,6 +90,8 @@ def test_no_card_has_more_extra_bonuses_than_turns_after_its_yahtzee(rules):
     ("name", "scores", "extra_bonus", "cause"),
     [
         ("yatzy", {"yatzy": 50, "ones": 5}, 100, "has no extra bonus"),
+        # Each zero needs the other to be filled first.
+        ("yahtzee", {**STRUCK_LOWER, "yahtzee": 50, "chance": 6, "ones": 0, "twos": 0}, 200, "at most 100"),
         ("yahtzee-no-extras", {"yahtzee": 50, "ones": 5}, 100, "has no extra bonus"),
         ("yahtzee", {"ones": 5}, 100, "needs points in yahtzee"),
         ("yahtzee", {"yahtzee": 0, "ones": 5}, 100, "needs points in yahtzee"),
@@ -150,3 +154,46 @@ def test_a_bad_position_is_refused_at_the_culprit(name, fields, path):
 
 def test_null_leaves_a_category_open():
     assert card_of(RULESETS["yatzy"], {"ones": None}, extra_bonus=None).turns_left == 15
+
+
+def test_points_outside_scores_are_pointed_there():
+    with pytest.raises(Refusal, match='under "scores"'):
+        Scorecard.parse(RULESETS["yatzy"], {"ones": 3})
+
+
+def test_a_declaration_on_a_full_card_finds_the_game_over():
+    rules = RULESETS["yatzy-sabotage"]
+    with pytest.raises(Refusal, match="game is over"):
+        parse_declared(card_of(rules, dict(zip(rules.index, rules.highest_points, strict=True))), "ones")
+
+
+@every_ruleset(lambda rules: rules.joker)
+def test_the_extra_bonus_limit_is_the_best_of_all_orders_of_play(rules):
+    def best(card, scores):
+        """Tries every order, and every face for every turn."""
+        results = [card.extra_bonus]
+        for name in scores.keys() - card.scores.keys():
+            i, bonus = rules.index[name], 0
+            for position in (Position(card, (face,) * rules.dice) for face in range(1, 7)):
+                if position.legal(position.placement) >> i & 1 and position.score(i)[0] == scores[name]:
+                    bonus = max(bonus, position.score(i)[1].extra_bonus - card.extra_bonus)
+            results.append(best(card.write(i, scores[name], bonus, 0), scores))
+        return max(results)
+
+    chance = random.Random(rules.id)
+    for _ in range(15):
+        # No extra Yahtzee scores 6, so these may as well be filled first.
+        start = {"yahtzee": 50, "chance": 6, "three_of_a_kind": 6, "four_of_a_kind": 6}
+        scores = dict(start)
+        for name in (
+            "full_house",
+            "small_straight",
+            "large_straight",
+            *chance.sample(rules.ids(rules.upper), 2),
+        ):
+            scores[name] = chance.choice([0, rules.highest_points[rules.index[name]]])
+        most = best(card_of(rules, start), scores)
+        assert card_of(rules, scores, extra_bonus=most).extra_bonus == most
+        assert (
+            refusal(rules, scores, extra_bonus=most + rules.joker.extra_bonus).code == "impossible-scorecard"
+        )

@@ -137,6 +137,7 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
         raise Refusal("limit-exceeded", f"A batch has at most {MAX_POSITIONS} positions.", "positions")
     if len(positions) * limit > MAX_BATCH_MOVES:
         raise Refusal("limit-exceeded", f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
+    engine.strategy(strategy)  # refused if unavailable, even with no positions
     results: list[orjson.Fragment] = []
     for first in range(0, len(positions), _CHUNK):
         chunk = []

@@ -13,7 +13,7 @@ from yatzy.api.resource import Resource, cacheable, uncacheable
 from yatzy.api.reviews import RecordedGame, Review
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional, sometimes
-from yatzy.errors import Refusal
+from yatzy.errors import Refusal, invalid
 from yatzy.play.daily import DEFAULT_SERIES, SERIES_PATTERN, is_public, parse_date, today
 
 _DATE_SECONDS = 86_400
@@ -126,6 +126,8 @@ def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
 
     `date` is the one that the challenge came with. `today` is refused, since midnight may have passed.
     """
+    if date == "today":
+        raise invalid("Send the game's own date, since today may have passed while it was played.", "date")
     engine, day = service.engine(body["ruleset"]), parse_date(date)
     _authorise(service, body["series"], day)
     return uncacheable(service.dealer.verify(engine, body["series"], day, body["turns"]))

@@ -26,7 +26,12 @@ def _headers(*styles: str) -> list[tuple[str, str]]:
 def _files(directory: Path, headers: list[tuple[str, str]]) -> Callable[..., Response]:
     def send(file: str = "index.html") -> Response:
         request.environ["yatzy.security_headers"] = headers
-        return send_from_directory(directory, file)
+        response = send_from_directory(directory, file, conditional=False)
+        # flask-compress neither gzips nor revalidates a stream.
+        response.direct_passthrough = False
+        response.make_sequence()
+        response.make_conditional(request)
+        return response
 
     return send
 

@@ -77,7 +77,7 @@ def respond_to(error: Exception) -> Response:
     if isinstance(error, Refusal):
         refusal = error
     elif isinstance(error, NotFound):
-        paths = [rule.rule for rule in current_app.url_map.iter_rules() if rule.rule.startswith("/v1/")]
+        paths = [rule.rule for rule in current_app.url_map.iter_rules() if "file" not in rule.arguments]
         refusal = Refusal("not-found", unknown("path", request.path, paths))
     elif isinstance(error, MethodNotAllowed):
         headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))

@@ -94,10 +94,12 @@ def first_best(turn: Turn, highest: float) -> int:
 
 @routine
 def most_tempting(
-    rules: Rules, turn: Turn, lane: int, roll: int, count: int, floor: float, allure: Array
+    rules: Rules, turn: Turn, lane: int, roll: int, count: int, highest: float, margin: float, allure: Array
 ) -> int:
-    """Of the moves worth `floor` or more, the one that keeps the most alluring dice, then scores most."""
-    placement, _ = place(rules, turn, lane, roll)
+    """Of the moves within the margin, the one that keeps the most alluring dice, then scores most."""
+    placement, legal = place(rules, turn, lane, roll)
+    # With one category to aim for, anyone can see what to hold.
+    floor = highest - (margin if legal & legal - 1 else margin / 12)
     chosen, strongest = 0, NEVER
     for index in range(count):
         move, value = i64(turn.moves[index]), turn.values[index]
@@ -119,7 +121,7 @@ def choose(
 ) -> int:
     """The index, among the moves that `list_moves` left, of a strategy's choice."""
     if margin:
-        return most_tempting(rules, turn, lane, roll, count, highest - margin, allure)
+        return most_tempting(rules, turn, lane, roll, count, highest, margin, allure)
     return first_best(turn, highest)
 
 

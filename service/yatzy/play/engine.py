@@ -3,7 +3,7 @@
 import mmap
 from typing import Any
 
-from yatzy.errors import Refusal, invalid, unknown
+from yatzy.errors import Refusal, unknown
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, allure, guess
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.encoding import encode
@@ -54,8 +54,6 @@ class Engine:
 
     def strategy(self, name: str) -> Strategy:
         if name not in self._strategies:
-            if name not in STRATEGIES:
-                raise invalid(unknown("strategy", name, STRATEGIES), "strategy")
             table = guess(self.rules) if name in WITHOUT_TABLE else self.require_table(name, "strategy")
             self._strategies[name] = Strategy(tuple(table), MARGINS[name], allure(self.rules.dice))
         return self._strategies[name]

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from yatzy.errors import Refusal, as_integer, invalid
+from yatzy.errors import Refusal, invalid
 from yatzy.rules.dice import Dice, parse_dice
 from yatzy.rules.ruleset import Placement, RuleSet, first_open
 from yatzy.rules.scorecard import Scorecard
@@ -24,7 +24,8 @@ def parse_declared(card: Scorecard, value: object, key: str = "declared") -> int
         raise invalid(f"{rules.id} has no declarations.", key)
     declared = rules.find(value, key)
     if not card.playable >> declared & 1:
-        choices = ", ".join(rules.ids(card.playable)) or "none"
+        card.require_unfinished()
+        choices = ", ".join(rules.ids(card.playable))
         raise Refusal("illegal-category", f"{value} cannot be declared. Open now: {choices}.", key)
     return declared
 
@@ -37,13 +38,13 @@ class Position(NamedTuple):
 
     @classmethod
     def parse(cls, rules: RuleSet, fields: dict[str, Any]) -> "Position":
-        """A position from `dice`, `scorecard`, `declared` and `rolls_left`, which defaults to 0."""
+        """A position from `dice`, `scorecard`, `declared` and an integer `rolls_left`, by default 0."""
         card = Scorecard.parse(rules, fields.get("scorecard"))
         dice = parse_dice(fields.get("dice"), rules.dice)
         declared = parse_declared(card, fields.get("declared"))
         if declared is None and rules.declared_by and card.turns_left:
             raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
-        rolls_left = as_integer(fields.get("rolls_left", 0), "rolls_left")
+        rolls_left = fields.get("rolls_left", 0)
         if not 0 <= rolls_left < card.rolls:
             raise invalid(f"With this card, 0 to {card.rolls - 1} rolls can be left.", "rolls_left")
         return cls(card, dice, rolls_left, declared)

@@ -1,15 +1,22 @@
 """A player's card between turns."""
 
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from yatzy.errors import Refusal, as_integer, as_object, clip, invalid
 from yatzy.rules.dice import FACES
 from yatzy.rules.ruleset import RuleSet, first_open
 
+_FIELDS = ("scores", "extra_bonus", "saved_rolls")
+
 
 def impossible(detail: str, *path: str) -> Refusal:
     return Refusal("impossible-scorecard", detail, "scorecard", *path)
+
+
+def _bits(mask: int) -> list[int]:
+    return [1 << i for i in range(mask.bit_length()) if mask >> i & 1]
 
 
 @dataclass(slots=True)
@@ -29,7 +36,9 @@ class Scorecard:
         """A card from its JSON, or an empty one from None. Refuses one that breaks the rules."""
         if value is None:
             return cls(rules, {})
-        fields = as_object(value, ("scores", "extra_bonus", "saved_rolls"), "scorecard")
+        if type(value) is dict and (misplaced := rules.index.keys() & value.keys() - _FIELDS):
+            raise invalid('Points go under "scores".', "scorecard", min(misplaced))
+        fields = as_object(value, _FIELDS, "scorecard")
         card = cls(rules, {})
         if (scores := fields.get("scores")) is not None:
             card._fill(scores)
@@ -82,19 +91,37 @@ class Scorecard:
         count, remainder = divmod(self.extra_bonus, joker.extra_bonus)
         if remainder or count < 0:
             raise impossible(f"The extra bonus comes in steps of {joker.extra_bonus} from 0.", "extra_bonus")
-        earners = sum(self._could_earn_extra_bonus(name) for name in self.scores)
-        if count > earners:
-            most = earners * joker.extra_bonus
-            raise impossible(f"These scores allow an extra bonus of at most {most}.", "extra_bonus")
+        if count > (most := self._most_extra_yahtzees(count)):
+            points = most * joker.extra_bonus
+            raise impossible(f"These scores allow an extra bonus of at most {points}.", "extra_bonus")
 
-    def _could_earn_extra_bonus(self, name: str) -> bool:
+    def _most_extra_yahtzees(self, enough: int) -> int:
+        """How many categories can have earned the bonus in one game. Counting may stop at `enough`.
+
+        Filling a category only opens later tiers, so all that can earn it now may as well do so. When none
+        can, one has to go without.
+        """
+
+        @cache
+        def most(filled: int, wanted: int) -> int:
+            waiting = _bits(self.filled & ~filled) if wanted > 0 else []
+            if earners := [bit for bit in waiting if self._could_earn_extra_bonus(bit, filled)]:
+                return len(earners) + most(filled | sum(earners), wanted - len(earners))
+            return max((most(filled | bit, wanted) for bit in waiting), default=0)
+
+        hopeless = [b for b in _bits(self.filled) if not self._could_earn_extra_bonus(b, self.filled ^ b)]
+        return most(sum(hopeless), enough)
+
+    def _could_earn_extra_bonus(self, bit: int, others: int) -> bool:
         """Whether an extra Yahtzee can have scored these points, before or after its own box was filled."""
-        rules, i = self.rules, self.rules.index[name]
-        others = self.filled & ~(1 << i)
+        rules, i = self.rules, bit.bit_length() - 1
         for face in FACES:
             for filled in (others, others & ~rules.own[face]):
                 tiers, points, paying = rules.placement((face,) * rules.dice, filled)
-                if (first_open(tiers, filled) & paying) >> i & 1 and points[i] == self.scores[name]:
+                if (
+                    points[i] == self.scores[rules.categories[i].id]
+                    and first_open(tiers, filled) & paying & bit
+                ):
                     return True
         return False
 
