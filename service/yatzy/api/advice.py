@@ -14,6 +14,7 @@ from yatzy.api.shapes import given, optional
 from yatzy.errors import Refusal, invalid
 from yatzy.play.advice import advise, advise_and_explain, advise_declaration
 from yatzy.rules import position
+from yatzy.rules.format import Flag
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 
@@ -41,7 +42,7 @@ class AdviceRequest(Position):
     ruleset = shapes.ruleset()
     strategy = shapes.strategy()
     limit = shapes.integer(1, **optional("The most options to return; all if absent."))
-    explain = shapes.Flag(**optional("Add to each hold where the turn will end under optimal play."))
+    explain = Flag(**optional("Add to each hold where the turn will end under optimal play."))
 
 
 class Advice(Schema):

@@ -45,13 +45,6 @@ class Items(_Unread, fields.List[Any]):
     pass
 
 
-class Flag(fields.Boolean):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
-        if type(value) is not bool:
-            raise ValidationError("Must be true or false.")
-        return value
-
-
 class Choice(fields.String):
     """One of some names, shown to clients as an open string so that they survive new ones."""
 

@@ -22,7 +22,9 @@ def _choice(*choices: str) -> fields.String:
     return fields.String(validate=OneOf(choices))
 
 
-class _Flag(fields.Field[bool]):
+class Flag(fields.Boolean):
+    """True or false, and nothing that only resembles them."""
+
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> bool:
         if type(value) is not bool:
             raise ValidationError("Must be true or false.")
@@ -77,7 +79,7 @@ class CategorySchema(_Table):
     groups = fields.List(_integer(1, MAX_DICE), validate=Length(1, MAX_DICE))
     straight = fields.List(_integer(1, 6), validate=Length(1, 6))
     run = _integer(2, 6)
-    same_face = _Flag()
+    same_face = Flag()
     points = _Points()
 
 
@@ -90,7 +92,7 @@ class JokerSchema(_Table):
     category = fields.String()
     tiers = fields.List(_choice("own", "upper", "lower", "fixed"), validate=Length(max=4))
     when = _choice("own-filled", "always")
-    scores_upper = _Flag()
+    scores_upper = Flag()
     extra_bonus = _integer(0, MAX_POINTS)
     extra_bonus_in = _choice("any", "own")
 
@@ -102,7 +104,7 @@ class RuleSetSchema(_Table):
     rolls = _integer(1, MAX_ROLLS)
     order = _choice("free", "forced", "half-forced")
     declared_by = _or_false(_choice("player", "opponent"))
-    saving = _Flag()
+    saving = Flag()
     upper_bonus = _or_false(fields.Nested(UpperBonusSchema))
     joker = _or_false(fields.Nested(JokerSchema))
     remove = fields.List(fields.String())
