@@ -1,7 +1,7 @@
 """The two ways to say no: to a request, and to an operator."""
 
 import difflib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeAlias
 
@@ -9,14 +9,21 @@ Path: TypeAlias = tuple[str | int, ...]
 
 
 class Refusal(Exception):
-    """Input that cannot be served: a stable `code`, the cause in words, and the `path` to the culprit."""
+    """Input that cannot be served: a stable `code`, the cause in words, and the `path` to the culprit.
 
-    def __init__(self, code: str, detail: str, *path: str | int) -> None:
+    `others` are further faults that were found with this one.
+    """
+
+    def __init__(self, code: str, detail: str, *path: str | int, others: Iterable["Refusal"] = ()) -> None:
         super().__init__(detail)
-        self.code, self.detail, self.path = code, detail, path
+        self.code, self.detail, self.path, self.others = code, detail, path, tuple(others)
+
+    def along_with(self, others: Iterable["Refusal"]) -> "Refusal":
+        return Refusal(self.code, self.detail, *self.path, others=others)
 
     def under(self, *path: str | int) -> "Refusal":
-        return Refusal(self.code, self.detail, *path, *self.path)
+        others = (other.under(*path) for other in self.others)
+        return Refusal(self.code, self.detail, *path, *self.path, others=others)
 
 
 class SetupError(Exception):
@@ -42,11 +49,20 @@ def clip(text: str) -> str:
     return text if len(text) <= 64 else text[:61] + "..."
 
 
+def lookalike(name: str, known: Iterable[str]) -> str | None:
+    """The known name that `name` is so close to that it may be a slip of the pen."""
+    return next(iter(difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.75)), None)
+
+
 def unknown(kind: str, name: str, known: Collection[str]) -> str:
     """Say that `name` is not one of `known`, and which one was probably meant."""
     name = clip(name)
-    if nearest := difflib.get_close_matches(name.lower(), known, n=1):
-        return f"Unknown {kind} {name!r}. Did you mean {nearest[0]!r}?"
+    # A looser likeness needs something more in common, or "bonus" would be taken for "ones".
+    related = (other for other in known if other[0] == name[:1].lower() or name.lower() in other.lower())
+    if meant := lookalike(name, known) or next(
+        iter(difflib.get_close_matches(name.lower(), related, 1)), None
+    ):
+        return f"Unknown {kind} {name!r}. Did you mean {meant!r}?"
     choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 40 else ""
     return f"Unknown {kind} {name!r}.{choices}"
 
@@ -58,12 +74,6 @@ def as_object(value: object, keys: Collection[str], *path: str | int) -> dict[st
     for key in value:
         if key not in keys:
             raise invalid(unknown("field", key, keys), *path, clip(key))
-    return value
-
-
-def as_integer(value: object, *path: str | int) -> int:
-    if type(value) is not int:
-        raise invalid("Must be an integer.", *path)
     return value
 
 

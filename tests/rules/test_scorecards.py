@@ -1,11 +1,13 @@
 import random
+import sys
 
 import pytest
 
 from tests.rules.cards import RULESETS, card_of, lowest_scores, random_game, random_positions
+from tests.solver.odd import load_files
 from yatzy.errors import Refusal
 from yatzy.rules.position import REASONS, Position, parse_declared
-from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.scorecard import MAX_FAULTS, Scorecard
 
 STRUCK_LOWER = dict.fromkeys(RULESETS["yahtzee"].ids(0b11111 << 6), 0)
 
@@ -90,8 +92,7 @@ def test_no_card_has_more_extra_bonuses_than_turns_after_its_yahtzee(rules):
     ("name", "scores", "extra_bonus", "cause"),
     [
         ("yatzy", {"yatzy": 50, "ones": 5}, 100, "has no extra bonus"),
-        # Each zero needs the other to be filled first.
-        ("yahtzee", {**STRUCK_LOWER, "yahtzee": 50, "chance": 6, "ones": 0, "twos": 0}, 200, "at most 100"),
+        ("yahtzee", {**STRUCK_LOWER, "yahtzee": 50, "chance": 6, "ones": 0, "twos": 0}, 300, "at most 200"),
         ("yahtzee-no-extras", {"yahtzee": 50, "ones": 5}, 100, "has no extra bonus"),
         ("yahtzee", {"ones": 5}, 100, "needs points in yahtzee"),
         ("yahtzee", {"yahtzee": 0, "ones": 5}, 100, "needs points in yahtzee"),
@@ -121,14 +122,15 @@ def test_a_category_holds_only_points_that_dice_can_score(rules):
 def test_saved_rolls_are_at_most_two_for_each_turn_played():
     rules = RULESETS["maxi-yatzy"]
     scores = lowest_scores(rules, "chance")
-    assert "0 to 38 rolls" in refusal(rules, scores, saved_rolls=39).detail
-    assert "0 to 38 rolls" in refusal(rules, scores, saved_rolls=-1).detail
+    assert "at most 38" in refusal(rules, scores, saved_rolls=39).detail
+    assert "0 or more" in refusal(rules, scores, saved_rolls=-1).detail
+    assert "No turn has been played" in refusal(rules, {}, saved_rolls=1).detail
     assert "does not save" in refusal(RULESETS["maxi-yatzy-no-saving"], scores, saved_rolls=1).detail
 
     last_turn = {"scorecard": {"scores": scores, "saved_rolls": 38}, "dice": [6] * 6}
     _, card = Position.parse(rules, last_turn | {"rolls_left": 40}).score(rules.index["chance"])
     assert Scorecard.parse(rules, card.to_json()).saved_rolls == 40
-    with pytest.raises(Refusal, match="0 to 40 rolls can be left"):
+    with pytest.raises(Refusal, match=r"41 rolls with the card's 38 saved_rolls.* 0 to 40 can be left"):
         Position.parse(rules, last_turn | {"rolls_left": 41})
 
 
@@ -168,7 +170,7 @@ def test_a_declaration_on_a_full_card_finds_the_game_over():
 
 
 @every_ruleset(lambda rules: rules.joker)
-def test_the_extra_bonus_limit_is_the_best_of_all_orders_of_play(rules):
+def test_the_extra_bonus_limit_allows_the_best_of_all_orders_of_play_and_little_more(rules):
     def best(card, scores):
         """Tries every order, and every face for every turn."""
         results = [card.extra_bonus]
@@ -194,6 +196,98 @@ def test_the_extra_bonus_limit_is_the_best_of_all_orders_of_play(rules):
             scores[name] = chance.choice([0, rules.highest_points[rules.index[name]]])
         most = best(card_of(rules, start), scores)
         assert card_of(rules, scores, extra_bonus=most).extra_bonus == most
-        assert (
-            refusal(rules, scores, extra_bonus=most + rules.joker.extra_bonus).code == "impossible-scorecard"
-        )
+        # Of two categories that each need the other filled first, both are counted.
+        too_much = most + 2 * rules.joker.extra_bonus
+        assert refusal(rules, scores, extra_bonus=too_much).code == "impossible-scorecard"
+
+
+JOKER_RULES = """
+extends = "yahtzee"
+remove = {remove}
+joker = {{ tiers = {tiers}, when = "{when}", scores_upper = {upper}, extra_bonus_in = "{paid}" }}
+"""
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_no_house_joker_has_a_possible_card_refused(seed):
+    rng = random.Random(seed)
+    text = JOKER_RULES.format(
+        remove=rng.sample(["ones", "twos", "chance", "full_house"], rng.randrange(3)),
+        tiers=rng.sample(["own", "upper", "lower", "fixed"], rng.randrange(5)),
+        when=rng.choice(["own-filled", "always"]),
+        upper=rng.choice(["true", "false"]),
+        paid=rng.choice(["any", "any", "own"]),
+    )
+    rules = load_files({"ours": text})["ours"]
+    for _ in range(100):
+        for _, _, card in random_game(rules, rng):
+            assert Scorecard.parse(rules, card.to_json()) == card
+
+
+def test_checking_an_extra_bonus_takes_a_few_steps_for_each_category():
+    extras = "".join(f"categories.extra_{i} = {{ run = 4, points = 30 }}\n" for i in range(8))
+    rules = load_files({"ours": f'extends = "yahtzee"\n{extras}'})["ours"]
+    scores = dict(zip(rules.index, rules.highest_points, strict=True)) | dict.fromkeys(
+        rules.ids(rules.upper), 0
+    )
+    del scores["sixes"]
+    card_of(rules, scores, extra_bonus=100)  # works out what depends on the rules alone
+    steps = 0
+
+    def count(*event):
+        nonlocal steps
+        steps += 1
+        return count
+
+    sys.settrace(count)
+    try:
+        card_of(rules, scores, extra_bonus=1400)
+    finally:
+        sys.settrace(None)
+    assert steps < 40 * len(scores)
+
+
+def faults(rules, card):
+    with pytest.raises(Refusal) as raised:
+        Scorecard.parse(rules, card)
+    return {"/".join(fault.path[1:]): fault.detail for fault in (raised.value, *raised.value.others)}
+
+
+def test_a_card_is_told_every_fault():
+    scores = {"ones": 7, "twos": "4", "fivs": 5, "sixes": 12}
+    card = {"colour": "red", "scores": scores, "extra_bonus": 100, "saved_rolls": 1.5}
+    assert list(faults(RULESETS["yatzy"], card)) == [
+        "colour", "scores/ones", "scores/twos", "scores/fivs", "extra_bonus", "saved_rolls"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("name", "card"),
+    [
+        ("yatzy-forced", {"scores": {"ones": 7, "twos": 4}}),
+        ("maxi-yatzy", {"scores": {"ones": 7}, "saved_rolls": 2}),
+        ("yahtzee", {"scores": {"yahtzee": 50, "ones": 7}, "extra_bonus": 100}),
+        ("yahtzee", {"scores": {"yahtzee": 55, "ones": 5}, "extra_bonus": 100}),
+    ],
+)
+def test_wrong_points_are_one_fault_and_cause_no_other(name, card):
+    assert len(faults(RULESETS[name], card)) == 1
+
+
+def test_the_list_of_faults_is_bounded():
+    assert len(faults(RULESETS["yatzy"], {"scores": {f"c{n}": 1 for n in range(5000)}})) == MAX_FAULTS
+
+
+@pytest.mark.parametrize("row", ["bonus", "upper_bonus", "Total", "sum", "yahtzee_bonus"])
+def test_a_row_that_is_worked_out_is_not_taken_for_a_misspelt_category(row):
+    found = faults(RULESETS["yahtzee"], {row: 50, "scores": {row: 50}})
+    assert len(found) == 2
+    for detail in found.values():
+        assert "are worked out from the scores" in detail
+        assert "Did you mean" not in detail
+
+
+def test_a_turn_of_one_roll_says_why_none_can_be_left():
+    rules = load_files({"ours": 'extends = "yatzy"\nrolls = 1'})["ours"]
+    with pytest.raises(Refusal, match="ours has only one roll"):
+        Position.parse(rules, {"dice": [1, 2, 3, 4, 5], "rolls_left": 1})

@@ -1,6 +1,5 @@
 """The daily challenge: the same dice for everyone, from a secret that nobody but the operator knows."""
 
-import contextlib
 import hmac
 import re
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
@@ -21,14 +20,16 @@ FIRST_ZONE = timezone(timedelta(hours=14))  # where each date begins
 
 
 def parse_date(text: str) -> date:
-    with contextlib.suppress(ValueError):
-        if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
-            return date.fromisoformat(text)
-    raise invalid("Must be a date of the form YYYY-MM-DD.", "date")
+    if not re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}", text):
+        raise invalid("Must be a date of the form YYYY-MM-DD.", "date")
+    try:
+        return date.fromisoformat(text)
+    except ValueError as error:
+        raise invalid(f"There is no such date as {text}: {error}.", "date") from None
 
 
 def is_public(series: str, day: date, now: datetime) -> bool:
-    return not series.startswith("private-") and day <= now.astimezone(FIRST_ZONE).date()
+    return not series.startswith("private") and day <= now.astimezone(FIRST_ZONE).date()
 
 
 def today(zone: tzinfo, now: datetime) -> tuple[date, int]:

@@ -58,7 +58,7 @@ def _replay_turn(card: Scorecard, turn: object, seed: str | None) -> PlayedTurn:
                 if len(hold) == rules.dice:
                     raise Refusal("impossible-game", "Holding all dice is not a move.", "hold")
                 holds.append(hold)
-            elif roll.get("hold") is not None:
+            elif roll.get("hold") not in (None, []):
                 raise Refusal("impossible-game", "Nothing is held after the last roll: send null.", "hold")
         except Refusal as refusal:
             raise refusal.under("rolls", made - 1) from None

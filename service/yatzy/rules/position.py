@@ -30,6 +30,13 @@ def parse_declared(card: Scorecard, value: object, key: str = "declared") -> int
     return declared
 
 
+def _rolls_that_can_be_left(card: Scorecard) -> str:
+    if card.rolls == 1:
+        return f"A turn of {card.rules.id} has only one roll, so none can be left."
+    saved = f" with the card's {card.saved_rolls} saved_rolls" if card.rules.saving else ""
+    return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
+
+
 class Position(NamedTuple):
     card: Scorecard
     dice: Dice
@@ -46,7 +53,7 @@ class Position(NamedTuple):
             raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
         rolls_left = fields.get("rolls_left", 0)
         if not 0 <= rolls_left < card.rolls:
-            raise invalid(f"With this card, 0 to {card.rolls - 1} rolls can be left.", "rolls_left")
+            raise invalid(_rolls_that_can_be_left(card), "rolls_left")
         return cls(card, dice, rolls_left, declared)
 
     @property

@@ -1,11 +1,13 @@
 """A whole game's rules. A set of categories is a bit mask, with bit i for the i-th in card order."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from yatzy.errors import Refusal, invalid, unknown
+from yatzy.errors import Refusal, clip, invalid, unknown
 from yatzy.rules.category import Category, Names, scores
 from yatzy.rules.dice import FACES, Roll, all_rolls
 
@@ -47,6 +49,16 @@ def first_open(tiers: Iterable[int], filled: int) -> int:
     return 0
 
 
+def not_written(name: str) -> str | None:
+    """Why a row that a paper card has, such as "Bonus" or "Total", is not on this one."""
+    if not re.search("bonus|total|sum", name, re.IGNORECASE):
+        return None
+    return (
+        f"{clip(name)!r} is not a category. The upper bonus and the totals are worked out from the scores, "
+        'and points for extra Yahtzees go in "extra_bonus", beside "scores".'
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class RuleSet:
     id: str
@@ -69,8 +81,12 @@ class RuleSet:
         if type(name) is not str:
             raise invalid("Must be a category id.", *path)
         if name not in self.index:
-            raise Refusal("unknown-category", unknown("category", name, self.index), *path)
+            raise self.unknown_category(name, *path)
         return self.index[name]
+
+    def unknown_category(self, name: str, *path: str | int) -> Refusal:
+        detail = not_written(name) or unknown("category", name, self.index)
+        return Refusal("unknown-category", detail, *path)
 
     def mask(self, test: Callable[[Category], object]) -> int:
         return sum(1 << i for i, category in enumerate(self.categories) if test(category))
@@ -90,6 +106,11 @@ class RuleSet:
     def yatzy(self) -> int:
         """The categories that ask for all dice alike."""
         return self.mask(lambda category: category.pattern.groups == (self.dice,))
+
+    @cached_property
+    def hands(self) -> int:
+        """The categories that anyone sees at a glance: straights, and groups that take all the dice."""
+        return self.mask(lambda c: c.pattern.straight or c.pattern.run or sum(c.pattern.groups) == self.dice)
 
     @cached_property
     def joker_category(self) -> int:
@@ -151,6 +172,23 @@ class RuleSet:
         if filled & self.joker_category and roll[0] == roll[-1]:
             return self.extra_placements[roll[0], not self.own[roll[0]] & ~filled]
         return Placement(self.tiers, self.points[roll])
+
+    @cached_property
+    def extra_bonus_needs(self) -> dict[tuple[str, int], set[int]]:
+        """The category ids and points that can earn the extra bonus, and what must be filled before them.
+
+        Any one of an entry's sets of categories will do.
+        """
+        needs = defaultdict(set)
+        for (face, own_filled), (tiers, points, paying) in self.extra_placements.items():
+            own, earlier = self.own[face], 0
+            for tier in tiers:
+                filled = earlier | self.joker_category | own * own_filled
+                if own_filled == (not own & ~filled):
+                    for name in self.ids(tier & paying & ~filled):
+                        needs[name, points[self.index[name]]].add(filled)
+                earlier |= tier
+        return dict(needs)
 
     @cached_property
     def possible_points(self) -> tuple[frozenset[int], ...]:

@@ -1,22 +1,19 @@
 """A player's card between turns."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from itertools import islice
 from typing import Any, Self
 
-from yatzy.errors import Refusal, as_integer, as_object, clip, invalid
-from yatzy.rules.dice import FACES
-from yatzy.rules.ruleset import RuleSet, first_open
+from yatzy.errors import Refusal, clip, invalid, lookalike, unknown
+from yatzy.rules.ruleset import RuleSet, first_open, not_written
 
-_FIELDS = ("scores", "extra_bonus", "saved_rolls")
+MAX_FAULTS = 32  # more than a card has entries; each costs a search for the name that was meant
+_FIELDS = ("ruleset", "scores", "extra_bonus", "saved_rolls")
 
 
 def impossible(detail: str, *path: str) -> Refusal:
-    return Refusal("impossible-scorecard", detail, "scorecard", *path)
-
-
-def _bits(mask: int) -> list[int]:
-    return [1 << i for i in range(mask.bit_length()) if mask >> i & 1]
+    return Refusal("impossible-scorecard", detail, *path)
 
 
 @dataclass(slots=True)
@@ -33,104 +30,123 @@ class Scorecard:
 
     @classmethod
     def parse(cls, rules: RuleSet, value: object) -> Self:
-        """A card from its JSON, or an empty one from None. Refuses one that breaks the rules."""
-        if value is None:
-            return cls(rules, {})
-        if type(value) is dict and (misplaced := rules.index.keys() & value.keys() - _FIELDS):
-            raise invalid('Points go under "scores".', "scorecard", min(misplaced))
-        fields = as_object(value, _FIELDS, "scorecard")
+        """A card from its JSON, or an empty one from None. One that breaks the rules is told every fault."""
         card = cls(rules, {})
-        if (scores := fields.get("scores")) is not None:
-            card._fill(scores)
-        if (extra_bonus := fields.get("extra_bonus")) is not None:
-            card.extra_bonus = as_integer(extra_bonus, "scorecard", "extra_bonus")
-        if (saved_rolls := fields.get("saved_rolls")) is not None:
-            card.saved_rolls = as_integer(saved_rolls, "scorecard", "saved_rolls")
-        if rules.order != "free":
-            card._check_order()
-        if card.extra_bonus:
-            card._check_extra_bonus()
-        if card.saved_rolls:
-            card._check_saved_rolls()
+        faults = card._read(value)
+        if first := next(faults, None):
+            raise first.along_with(islice(faults, MAX_FAULTS - 1)).under("scorecard")
         return card
 
-    def _fill(self, scores: object) -> None:
+    def _read(self, fields: object) -> Iterator[Refusal]:
+        """Fill in the card, and yield its faults."""
+        rules = self.rules
+        if fields is None:
+            return
+        if type(fields) is not dict:
+            yield invalid("Must be an object.")
+            return
+        if (named := fields.get("ruleset")) not in (None, rules.id):
+            yield self._of_other_rules(named)
+            return  # by these rules, its other faults would be no faults
+        for key in fields:
+            if key not in _FIELDS:
+                yield invalid(self._why_no_field(key), clip(key))
+        if (scores := fields.get("scores")) is not None:
+            yield from self._read_scores(scores)
+        if rules.order != "free" and (fault := self._check_order()):
+            yield fault
+        for key, check in ("extra_bonus", self._check_extra_bonus), ("saved_rolls", self._check_saved_rolls):
+            if type(number := fields.get(key)) is int:
+                setattr(self, key, number)
+                if number and (cause := check()):
+                    yield impossible(cause, key)
+            elif number is not None:
+                yield invalid("Must be an integer.", key)
+
+    def _of_other_rules(self, named: object) -> Refusal:
+        if type(named) is not str:
+            return invalid("Must be a rule set id.", "ruleset")
+        detail = f"This card is of {clip(named)!r}, and the request is for {self.rules.id!r}."
+        return Refusal("ruleset-mismatch", detail, "ruleset")
+
+    def _why_no_field(self, key: str) -> str:
+        if key in self.rules.index:
+            return 'Points go under "scores".'
+        return (not lookalike(clip(key), _FIELDS) and not_written(key)) or unknown("field", key, _FIELDS)
+
+    def _read_scores(self, scores: object) -> Iterator[Refusal]:
+        """A category with wrong points counts as filled, so that one slip is not reported twice."""
         if type(scores) is not dict:
-            raise invalid("Must be an object of points by category id.", "scorecard", "scores")
+            yield invalid("Must be an object of points by category id.", "scores")
+            return
         rules = self.rules
         index, possible, upper = rules.index, rules.possible_points, rules.upper
         for name, points in scores.items():
-            i = index[name] if name in index else rules.find(name, "scorecard", "scores", clip(name))
+            if (i := index.get(name)) is None:
+                yield rules.unknown_category(name, "scores", clip(name))
+                continue
             if points is None:
                 continue
-            if type(points) is not int or points not in possible[i]:
-                as_integer(points, "scorecard", "scores", name)
-                choices = ", ".join(map(str, sorted(possible[i])))
-                raise impossible(f"{name} cannot hold {points} points, only {choices}.", "scores", name)
-            self.scores[name] = points
             self.filled |= 1 << i
-            if upper >> i:
-                self.upper += points
+            if type(points) is not int:
+                yield invalid("Must be an integer.", "scores", name)
+            elif points not in possible[i]:
+                choices = ", ".join(map(str, sorted(possible[i])))
+                yield impossible(f"{name} cannot hold {points} points, only {choices}.", "scores", name)
             else:
-                self.lower += points
+                self.scores[name] = points
+                if upper >> i:
+                    self.upper += points
+                else:
+                    self.lower += points
 
-    def _check_order(self) -> None:
+    def _check_order(self) -> Refusal | None:
         # Tiers run in card order, so the one being played and all before it are the lowest bits.
         playable = self.playable
         reached = next((tier for tier in self.rules.tiers if tier & playable), self.rules.everything)
         if early := self.filled & -(1 << reached.bit_length()):
             name, skipped = self.rules.ids(early)[0], self.rules.ids(playable)[0]
-            raise impossible(f"The order of play puts {skipped} before {name}.", "scores", name)
+            return impossible(f"The order of play puts {skipped} before {name}.", "scores", name)
+        return None
 
-    def _check_extra_bonus(self) -> None:
+    def _check_extra_bonus(self) -> str | None:
         joker = self.rules.joker
         if not joker or not joker.extra_bonus:
-            raise impossible(f"{self.rules.id} has no extra bonus.", "extra_bonus")
-        if not self.armed:
-            raise impossible(f"An extra bonus needs points in {joker.category}.", "extra_bonus")
+            return f"{self.rules.id} has no extra bonus."
         count, remainder = divmod(self.extra_bonus, joker.extra_bonus)
         if remainder or count < 0:
-            raise impossible(f"The extra bonus comes in steps of {joker.extra_bonus} from 0.", "extra_bonus")
-        if count > (most := self._most_extra_yahtzees(count)):
-            points = most * joker.extra_bonus
-            raise impossible(f"These scores allow an extra bonus of at most {points}.", "extra_bonus")
+            return f"The extra bonus comes in steps of {joker.extra_bonus} from 0."
+        if self.scores.get(joker.category) == 0 or not self.filled & self.rules.joker_category:
+            return f"An extra bonus needs points in {joker.category}."
+        if count > (most := self._most_extra_yahtzees()):
+            return f"These scores allow an extra bonus of at most {most * joker.extra_bonus}."
+        return None
 
-    def _most_extra_yahtzees(self, enough: int) -> int:
-        """How many categories can have earned the bonus in one game. Counting may stop at `enough`.
+    def _most_extra_yahtzees(self) -> int:
+        """The categories that could each have earned the bonus, had all the others been filled first.
 
-        Filling a category only opens later tiers, so all that can earn it now may as well do so. When none
-        can, one has to go without.
+        No game earns more. A few cards cannot earn as many, but only a search of all orders would tell.
         """
+        needs, still_open = self.rules.extra_bonus_needs, ~self.filled
+        most = self.filled.bit_count() - len(self.scores)  # wrong points may be mended to any
+        for entry in self.scores.items():
+            for needed in needs.get(entry, ()):
+                if not needed & still_open:
+                    most += 1
+                    break
+        return most
 
-        @cache
-        def most(filled: int, wanted: int) -> int:
-            waiting = _bits(self.filled & ~filled) if wanted > 0 else []
-            if earners := [bit for bit in waiting if self._could_earn_extra_bonus(bit, filled)]:
-                return len(earners) + most(filled | sum(earners), wanted - len(earners))
-            return max((most(filled | bit, wanted) for bit in waiting), default=0)
-
-        hopeless = [b for b in _bits(self.filled) if not self._could_earn_extra_bonus(b, self.filled ^ b)]
-        return most(sum(hopeless), enough)
-
-    def _could_earn_extra_bonus(self, bit: int, others: int) -> bool:
-        """Whether an extra Yahtzee can have scored these points, before or after its own box was filled."""
-        rules, i = self.rules, bit.bit_length() - 1
-        for face in FACES:
-            for filled in (others, others & ~rules.own[face]):
-                tiers, points, paying = rules.placement((face,) * rules.dice, filled)
-                if (
-                    points[i] == self.scores[rules.categories[i].id]
-                    and first_open(tiers, filled) & paying & bit
-                ):
-                    return True
-        return False
-
-    def _check_saved_rolls(self) -> None:
-        if not self.rules.saving:
-            raise impossible(f"{self.rules.id} does not save rolls.", "saved_rolls")
-        most = self.rules.most_rolls(len(self.scores)) - self.rules.rolls
-        if not 0 <= self.saved_rolls <= most:
-            raise impossible(f"{len(self.scores)} turns can save 0 to {most} rolls.", "saved_rolls")
+    def _check_saved_rolls(self) -> str | None:
+        rules, turns = self.rules, self.filled.bit_count()
+        if not rules.saving:
+            return f"{rules.id} does not save rolls."
+        if self.saved_rolls < 0:
+            return "Must be 0 or more."
+        if not turns:
+            return "No turn has been played, so no roll can have been saved."
+        if self.saved_rolls > (most := rules.most_rolls(turns) - rules.rolls):
+            return f"Each turn saves at most {rules.rolls - 1}, so this card has at most {most}."
+        return None
 
     def write(self, category: int, points: int, extra_bonus: int, saved_rolls: int) -> "Scorecard":
         """The card after a turn that `Position` has found legal."""
@@ -187,5 +203,9 @@ class Scorecard:
         }
 
     def to_json(self) -> dict[str, Any]:
-        scores = {name: self.scores[name] for name in self.rules.ids(self.filled)}
-        return {"scores": scores, "extra_bonus": self.extra_bonus, "saved_rolls": self.saved_rolls}
+        return {
+            "ruleset": self.rules.id,
+            "scores": {name: self.scores[name] for name in self.rules.ids(self.filled)},
+            "extra_bonus": self.extra_bonus,
+            "saved_rolls": self.saved_rolls,
+        }
