@@ -15,11 +15,16 @@ points = 100
 
 
 @pytest.fixture
-def load(tmp_path):
+def notices():
+    return []
+
+
+@pytest.fixture
+def load(tmp_path, notices):
     def load(text, extends=None):
         heading = f'extends = "{extends}"\n' if extends else ""
         (tmp_path / "ours.toml").write_bytes(text if isinstance(text, bytes) else (heading + text).encode())
-        return load_rulesets(tmp_path)["ours"]
+        return load_rulesets(tmp_path, notices.append)["ours"]
 
     return load
 
@@ -43,7 +48,24 @@ def more_categories(count):
         ("yatzy", "upper_bonus.points = -1", "upper_bonus.points", "greater than or equal to 1"),
         ("yahtzee", "joker.extra_bonus = -1", "joker.extra_bonus", "greater than or equal to 0"),
         ("yatzy", "upper_bonus.threshold = 106", "upper_bonus.threshold", "at most 105"),
-        ("yatzy", "upper_bonus = true", "upper_bonus", "Must be a table"),
+        ("yatzy", "upper_bonus = true", "upper_bonus", "Must be a table of threshold and points, or false"),
+        ("yatzy", "declared_by = true", "declared_by", 'Must be "player" or "opponent", or false'),
+        ("yatzy", "order = true", "order", "one of: free, forced, half-forced"),
+        *(
+            (
+                "yatzy",
+                f'categories.{slip}.points = "{points}"',
+                f"categories.{slip}",
+                f"Did you mean '{meant}'?",
+            )
+            for slip, points, meant in [
+                ("three_of_kind", "all", "three_of_a_kind"),
+                ("fullhouse", "matched", "full_house"),
+                ("two_pair", "all", "two_pairs"),
+                ("small_straigth", "matched", "small_straight"),
+                ("yatzi", "all", "yatzy"),
+            ]
+        ),
         ("yacht", "upper_bonus.points = 50", "upper_bonus.threshold", "Missing"),
         ("yatzy", "[joker]", "joker.category", "Missing"),
         ("yatzy", 'joker.category = "chance"', "joker.category", "groups = [5]"),
@@ -108,10 +130,69 @@ def test_a_badly_named_file_is_refused(tmp_path, name, cause):
         load_rulesets(tmp_path)
 
 
-def test_hidden_and_other_files_are_left_alone(tmp_path):
-    for name in ".#ours.toml", "notes.txt", "ours.toml~":
+def test_other_files_are_left_alone_and_named_unless_hidden(tmp_path, notices):
+    (tmp_path / "more").mkdir()
+    for name in ".#ours.toml", "more/ours.toml", "ours.tml", "ours.toml~":
         (tmp_path / name).write_text("not TOML")
-    assert list(load_rulesets(tmp_path)) == list(RULESETS)
+    assert list(load_rulesets(tmp_path, notices.append)) == list(RULESETS)
+    (notice,) = notices
+    assert ".#" not in notice
+    for name in "'more/'", "'ours.tml'", "'ours.toml~'", "ID.toml":
+        assert name in notice
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            'categories.chance_2.points = "all"',
+            "categories.chance_2: Added as a new category that takes any dice",
+        ),
+        (
+            'categories.bonus.points = "matched"',
+            "categories.bonus: Added as a new category that takes any dice",
+        ),
+        (
+            "categories.fullhouse.groups = [3, 2]",
+            "categories.fullhouse: Added as a new category, beside full_house",
+        ),
+        ('categories.three_of_kind = { groups = [1], points = "all" }', "beside three_of_a_kind"),
+        (
+            'categories.chance.after = "ones"',
+            "It follows sixes and not ones, since the upper section comes first",
+        ),
+        (
+            'categories.ones.after = "chance"',
+            "It follows sixes and not chance, since the upper section comes first",
+        ),
+        (
+            'categories.chance.after = "one_pair"\ncategories.yatzy.after = "one_pair"',
+            "categories.chance.after: It follows yatzy and not one_pair, since a later `after`",
+        ),
+        ("dice = 6", "dice: yatzy still asks for 5 alike, of 6 dice"),
+    ],
+)
+def test_what_may_be_a_slip_is_loaded_and_said(load, tmp_path, notices, text, said):
+    load(text, "yatzy")
+    (notice,) = notices
+    assert notice.startswith(f"{tmp_path / 'ours.toml'}: ")
+    assert said in notice
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'categories.three_of_a_kind.points = "all"',
+        'categories.chance.after = "sixes"',
+        'categories.ones.after = "sixes"',
+        "categories.three_in_a_row.run = 3",
+        "dice = 6\ncategories.yatzy.groups = [6]",
+        "dice = 6\ncategories.yatzy.groups = [5]",
+    ],
+)
+def test_what_is_plainly_meant_is_loaded_in_silence(load, notices, text):
+    load(text, "yatzy")
+    assert notices == []
 
 
 def test_house_rules_extend_each_other_but_not_in_a_circle(load, tmp_path):

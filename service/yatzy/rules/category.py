@@ -26,6 +26,10 @@ class Pattern:
     same_face: bool = False
     points: int | Literal["matched", "all"] = "matched"
 
+    @property
+    def takes_any_dice(self) -> bool:
+        return not (self.face or self.groups or self.straight or self.run)
+
     def matches(self, roll: Roll) -> Iterator[int]:
         """The sum of the matched dice, for each way in which the roll fits."""
         shown = Counter(roll)

@@ -2,13 +2,14 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 from marshmallow import ValidationError
 
 from yatzy.errors import Refusal, SetupError, flatten, invalid, unknown
+from yatzy.rules import slips
 from yatzy.rules.category import LANGUAGES, Category, Names, Pattern
 from yatzy.rules.format import PATTERN_KEYS, CategorySchema, RuleSetSchema, check_pattern, check_ruleset
 from yatzy.rules.ruleset import MAX_CATEGORIES, Joker, RuleSet, UpperBonus
@@ -20,10 +21,15 @@ MAX_FILE_BYTES = 64 * 1024
 Document = dict[str, Any]
 
 
-def load_rulesets(house_rules: Path | None = None) -> dict[str, RuleSet]:
-    """Every rule set by id, the default and its family first. A bad file raises SetupError."""
-    paths = dict(_files(BUILTIN))
-    for name, path in _files(house_rules) if house_rules else ():
+def load_rulesets(
+    house_rules: Path | None = None, notify: Callable[[str], object] = lambda notice: None
+) -> dict[str, RuleSet]:
+    """Every rule set by id, the default and its family first.
+
+    A bad file raises SetupError. `notify` hears of what is allowed, and yet may not be what was meant.
+    """
+    paths = dict(_files(BUILTIN, notify))
+    for name, path in _files(house_rules, notify) if house_rules else ():
         if name in paths:
             raise SetupError(f"{path}: there is already a rule set {name!r}. Rename the file.")
         paths[name] = path
@@ -41,6 +47,9 @@ def load_rulesets(house_rules: Path | None = None) -> dict[str, RuleSet]:
                     raise invalid(f"{name} would extend itself.", "extends")
                 documents[name] = _extend(load(parent, (*heirs, name)) if parent else {}, own)
                 rulesets[name] = _build(name, documents[name])
+                if paths[name].parent != BUILTIN:
+                    for notice in slips.review(rulesets[name], rulesets.get(parent), own):
+                        notify(f"{paths[name]}: {notice}")
             except Refusal as refusal:
                 key = repr(".".join(map(str, refusal.path)))[1:-1]  # one line, whatever a key holds
                 raise SetupError(f"{paths[name]}: {key}: {refusal.detail}") from None
@@ -51,15 +60,23 @@ def load_rulesets(house_rules: Path | None = None) -> dict[str, RuleSet]:
     return {name: rulesets[name] for name in sorted(paths, key=lambda n: not n.startswith(DEFAULT_RULESET))}
 
 
-def _files(directory: Path) -> Iterator[tuple[str, Path]]:
+def _files(directory: Path, notify: Callable[[str], object]) -> Iterator[tuple[str, Path]]:
+    unread = []
     for path in sorted(directory.iterdir(), key=lambda path: path.stem):
         name = path.name.lower()
         # Hidden entries are editors' lock files and the innards of a Kubernetes ConfigMap.
-        if name.startswith(".") or not name.endswith((".toml", ".toml.txt")):
+        if name.startswith("."):
             continue
-        if not (match := re.fullmatch(r"([a-z0-9][a-z0-9-]{0,63})\.toml", name)):
+        if match := re.fullmatch(r"([a-z0-9][a-z0-9-]{0,63})\.toml", name):
+            yield match[1], path
+        elif name.endswith((".toml", ".toml.txt")):
             raise SetupError(f"{path}: name the file ID.toml, with an ID of up to 64 of a-z, 0-9 and '-'.")
-        yield match[1], path
+        else:
+            unread.append(repr(path.name + "/" * path.is_dir()))
+    if unread:
+        notify(
+            f"{directory}: not read: {', '.join(unread)}. A rule set is a file ID.toml in this very folder."
+        )
 
 
 def _read(path: Path) -> Document:

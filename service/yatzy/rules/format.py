@@ -18,8 +18,8 @@ def _integer(low: int, high: int) -> fields.Integer:
     return fields.Integer(strict=True, validate=Range(low, high))
 
 
-def _choice(*choices: str) -> fields.String:
-    return fields.String(validate=OneOf(choices))
+def _choice(*choices: str) -> fields.Raw:
+    return fields.Raw(validate=OneOf(choices))  # which lists the choices for a value of any type
 
 
 class Flag(fields.Boolean):
@@ -51,14 +51,17 @@ class _Points(fields.Field[int | str]):
         raise ValidationError(f'Must be "matched", "all" or an integer from 1 to {MAX_POINTS}.')
 
 
-def _or_false(field: fields.Field[Any]) -> fields.Field[Any]:
-    """A setting that `false` turns off, since TOML has no null."""
+class _OrFalse(fields.Field[Any]):
+    """A setting that `false` turns off, since TOML has no null. `true` would not say which kind is meant."""
 
-    class Optional(fields.Field[Any]):
-        def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
-            return None if value is False else field.deserialize(value)
+    def __init__(self, field: fields.Field[Any], choices: str) -> None:
+        super().__init__()
+        self._field, self._choices = field, choices
 
-    return Optional()
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> Any:
+        if value is True:
+            raise ValidationError(f"Must be {self._choices}, or false. true does not say enough.")
+        return None if value is False else self._field.deserialize(value)
 
 
 class _Table(Schema):
@@ -103,10 +106,10 @@ class RuleSetSchema(_Table):
     dice = _integer(2, MAX_DICE)
     rolls = _integer(1, MAX_ROLLS)
     order = _choice("free", "forced", "half-forced")
-    declared_by = _or_false(_choice("player", "opponent"))
+    declared_by = _OrFalse(_choice("player", "opponent"), '"player" or "opponent"')
     saving = Flag()
-    upper_bonus = _or_false(fields.Nested(UpperBonusSchema))
-    joker = _or_false(fields.Nested(JokerSchema))
+    upper_bonus = _OrFalse(fields.Nested(UpperBonusSchema), "a table of threshold and points")
+    joker = _OrFalse(fields.Nested(JokerSchema), "a table that names its category")
     remove = fields.List(fields.String())
     categories = fields.Dict()
 
