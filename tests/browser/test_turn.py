@@ -61,10 +61,10 @@ def test_a_hint_marks_the_best_move_and_says_why(player):
     advice = player.ask("advice", dice=player.dice, rolls_left=2, explain=True)
     player.click("#hint")
     assert (player.dice_matching(".hinted"), player.held) == (advice["best"]["hold"], [])
-    assert player.text("#message").startswith(
-        f"Hold {' '.join(map(str, advice['best']['keep']))}: it ends in"
-    )
-    assert f"{advice['best']['outcomes'][0]['probability']:.0%} of the time" in player.text("#message")
+    best = advice["best"]
+    assert player.text("#message").startswith(f"Hold {' '.join(map(str, best['keep']))}: it aims for")
+    (aim,) = [outcome for outcome in best["outcomes"] if outcome["category"] == best["aim"]]
+    assert f"scores there {aim['hit_probability']:.0%} of the time" in player.text("#message")
     player.press("s", "s")
     assert player[".hinted"].count() == 0
     best, second, *_ = player.ask("advice", dice=player.dice, rolls_left=0)["options"]

@@ -82,14 +82,14 @@ def test_every_declaration_in_preselect_is_worth_the_same(engines):
 
 
 def outcomes_by_brute_force(engine, position):
-    """[hold, category, (chance, points times chance)], by asking for advice on every roll that can follow."""
+    """[hold, category, (chance, points times chance, chance of points)], by advice on every later roll."""
     rules, table, by_hold = engine.rules, odds(engine.rules.dice), None
     for rolls_left in range(position.rolls_left):
         later = [position._replace(dice=roll, rolls_left=rolls_left) for roll in table.rolls]
-        by_roll = np.zeros((len(later), len(rules.categories), 2))
+        by_roll = np.zeros((len(later), len(rules.categories), 3))
         for outcome, advice in zip(by_roll, advise(engine, "optimal", later, 1), strict=True):
             if (best := advice["best"])["action"] == "score":
-                outcome[rules.index[best["category"]]] = 1, best["points"]
+                outcome[rules.index[best["category"]]] = 1, best["points"], best["points"] > 0
             else:
                 outcome[:] = by_hold[table.hold_index[best["keep"]]]
         by_hold = np.einsum("hr,rcp->hcp", table.chances, by_roll)
@@ -110,8 +110,11 @@ def test_explain_gives_the_exact_outcomes_of_each_hold(engine, strategy):
                 found = np.zeros_like(expected)
                 for outcome in move["outcomes"]:
                     chance = outcome["probability"]
-                    found[rules.index[outcome["category"]]] = chance, chance * outcome["expected_points"]
-                assert (abs(found - expected) < (1e-12, 1e-4)).all()
+                    points, hit = chance * outcome["expected_points"], outcome["hit_probability"]
+                    found[rules.index[outcome["category"]]] = chance, points, hit
+                assert (abs(found - expected) < (1e-12, 1e-4, 1e-12)).all()
+                hits = [outcome["category"] for outcome in move["outcomes"] if outcome["hit_probability"]]
+                assert move.get("aim") in (hits or [None])
 
 
 def test_explain_knows_the_chance_of_a_yatzy(engines):
@@ -119,8 +122,38 @@ def test_explain_knows_the_chance_of_a_yatzy(engines):
     position = Position(card_of(rules, lowest_scores(rules, "yatzy")), (4, 4, 1, 4, 4), 2)
     best = advise_and_explain(engines["yatzy"], "optimal", position, 1)["best"]
     assert best["outcomes"] == [
-        {"category": "yatzy", "probability": pytest.approx(1), "expected_points": round(50 * 11 / 36, 4)}
+        {
+            "category": "yatzy",
+            "probability": pytest.approx(1),
+            "hit_probability": pytest.approx(11 / 36),
+            "expected_points": round(50 * 11 / 36, 4),
+        }
     ]
+
+
+@pytest.mark.parametrize(
+    ("still_open", "dice", "keep", "aim", "chance"),
+    [
+        (("yatzy",), (4, 4, 1, 2, 6), (4, 4), "yatzy", 1 / 216),
+        (("large_straight", "chance"), (3, 4, 5, 6, 6), (3, 4, 5, 6), "large_straight", 1 / 6),
+        (("two_pairs", "full_house"), (5, 5, 6, 6, 1), (5, 5, 6, 6), "full_house", 1 / 3),
+        (("small_straight", "fours"), (4, 4, 1, 2, 6), (4, 4), "fours", None),
+        (("ones", "twos"), (2, 2, 3, 4, 6), (2, 2), "twos", None),
+        (("one_pair",), (6, 6, 1, 2, 3), (6, 6), "one_pair", 1),
+        (("yatzy",), (4, 4, 1, 2, 6), (1, 2), None, None),
+    ],
+)
+def test_a_hold_aims_for_what_it_is_played_for_and_not_for_its_fallback(
+    engines, still_open, dice, keep, aim, chance
+):
+    rules = engines["yatzy"].rules
+    position = Position(card_of(rules, lowest_scores(rules, *still_open)), dice, 1)
+    options = advise_and_explain(engines["yatzy"], "optimal", position, None)["options"]
+    (move,) = [move for move in options if move.get("keep") == keep]
+    assert move.get("aim") == aim
+    if chance:
+        hits = {outcome["category"]: outcome["hit_probability"] for outcome in move["outcomes"]}
+        assert hits[aim] == pytest.approx(chance)
 
 
 @pytest.mark.parametrize("name", ["maxi-yatzy", "maxi-yatzy-75-no-saving"])

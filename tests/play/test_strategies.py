@@ -1,16 +1,17 @@
 import re
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pytest
 
-from tests.play.players import computer_game, follow_advice
+from tests.play.players import computer_game, follow_advice, simulate
 from tests.rules.cards import random_positions
 from tests.server import ROOT
 from yatzy.play.advice import advise
 from yatzy.play.games import SCORED, computer_turn, pack_game, play
 from yatzy.play.seeds import schedule
-from yatzy.play.simulation import Player, simulate
+from yatzy.play.simulation import Player
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
@@ -65,6 +66,29 @@ def test_casuals_other_mistakes_are_small(engine):
     positions = [p for p in random_positions(engine.rules, 300) if len(set(p.dice)) > 1]
     losses = [advice["best"]["loss"] for advice in advise(engine, "casual", positions, 1)]
     assert max(losses) <= MARGINS["casual"] + 0.001
+
+
+@pytest.mark.parametrize("name", ["yatzy", "yahtzee", "yacht", "kniffel"])
+def test_casual_keeps_a_hand_that_the_dice_have_made(engines, name):
+    """On the cards of its own games."""
+    engine, rules, kept = engines[name], engines[name].rules, 0
+    hands = {
+        (1, 2, 3, 4, 5): "small_straight",
+        (2, 3, 4, 5, 6): "large_straight",
+        (4, 4, 4, 6, 6): "full_house",
+    }
+    if name in ("yahtzee", "kniffel"):
+        hands |= {(1, 2, 3, 4, 5): "large_straight", (2, 3, 4, 5, 5): "small_straight"}
+    for seed in range(20):
+        card = Scorecard(rules, {})
+        while card.turns_left:
+            for (dice, hand), rolls_left in product(hands.items(), (1, 2)):
+                if hand not in card.scores:
+                    best = advise(engine, "casual", [Position(card, dice, rolls_left)], 1)[0]["best"]
+                    assert best.get("points") or best["keep"] == (2, 3, 4, 5), (card, dice, best)
+                    kept += 1
+            card = Scorecard.parse(rules, computer_turn(engine, "casual", card, str(seed), None)["scorecard"])
+    assert kept > 500
 
 
 def test_casual_aims_for_the_only_category_that_it_may_play(engines):

@@ -8,12 +8,24 @@ import numpy as np
 from yatzy.errors import invalid
 from yatzy.play.choice import POSITIONS, TIE, as_row
 from yatzy.play.engine import Engine
-from yatzy.play.rating import RATED, rate_declarations, rate_positions, trace_outcomes
+from yatzy.play.rating import (
+    ENDS,
+    HIT_SQUARE,
+    HIT_VALUE,
+    HITS,
+    MEASURES,
+    POINTS,
+    RATED,
+    rate_declarations,
+    rate_positions,
+    trace_outcomes,
+)
 from yatzy.play.strategies import WITHOUT_TABLE
 from yatzy.rules.dice import parse_dice
 from yatzy.rules.position import Position
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
+from yatzy.solver.jit import Array
 from yatzy.solver.lattice import lattice
 from yatzy.solver.turn import HOLD, MOVES, workspace
 
@@ -50,14 +62,14 @@ def rate(
     rated, counts = np.empty((len(rows), limit + 1), RATED), np.empty(len(rows), np.int64)
     if chosen is not None:
         rated["move"][:, 0] = chosen
-    rate_positions(encoded, turn, *engine.strategy(strategy), chosen is not None, rows, rated, counts)
-    if strategy in WITHOUT_TABLE:
-        if not engine.table:
-            return [
-                describe(engine.rules, [(move, detail, None, None)])
-                for move, detail, *_ in rated[:, 0].tolist()
-            ]
-        rate_positions(encoded, turn, *engine.strategy("optimal"), True, rows, rated, counts)
+    with engine.reading() as table:
+        rate_positions(encoded, turn, *engine.strategy(strategy), chosen is not None, rows, rated, counts)
+        if table and strategy in WITHOUT_TABLE:
+            rate_positions(encoded, turn, *engine.strategy("optimal"), True, rows, rated, counts)
+    if not table:
+        return [
+            describe(engine.rules, [(move, detail, None, None)]) for move, detail, *_ in rated[:, 0].tolist()
+        ]
     return [describe(engine.rules, rated[i, : count + 1].tolist()) for i, count in enumerate(counts.tolist())]
 
 
@@ -72,33 +84,50 @@ def advise(
 def advise_and_explain(
     engine: Engine, strategy: str, position: Position, limit: int | None
 ) -> dict[str, Any]:
-    """Advice whose holds say where the turn will end under optimal play."""
+    """Advice whose holds say what they aim for, and where the turn will end under optimal play."""
     engine.require_table("explain", "explain")
     (advice,) = advise(engine, strategy, [position], limit)
-    graph, categories = lattice(engine.rules.dice), engine.rules.categories
-    outcomes = np.empty((len(graph.faces), len(categories), 2))
+    graph, ids = lattice(engine.rules.dice), list(engine.rules.index)
+    outcomes = np.empty((len(graph.faces), len(ids), MEASURES))
     trace_outcomes(engine.encoded, workspace.turn, position.rolls_left, outcomes)
     holds = [move for move in (advice["best"], *advice["options"]) if "keep" in move]
     outcomes = outcomes[[graph.node[move["keep"]] for move in holds]]
-    chances = outcomes[..., 0]
-    points = np.divide(outcomes[..., 1], chances, where=chances > 0, out=np.zeros_like(chances)).round(4)
-    likeliest = np.argsort(-chances, kind="stable")
-    for move, order, chance, mean in zip(
-        holds, likeliest.tolist(), chances.tolist(), points.tolist(), strict=True
-    ):
+    ends, hits = np.minimum(outcomes[..., ENDS], 1), np.minimum(outcomes[..., HITS], 1)
+    points = np.divide(outcomes[..., POINTS], ends, where=ends > 0, out=np.zeros_like(ends)).round(4)
+    aims = _aims(outcomes, np.array([move["expected_score"] - position.card.total for move in holds]))
+    columns = np.argsort(-ends, kind="stable"), aims, ends, hits, points
+    for move, likeliest, aim, end, hit, mean in zip(holds, *(each.tolist() for each in columns), strict=True):
         move["outcomes"] = [
-            {"category": categories[c].id, "probability": min(1.0, chance[c]), "expected_points": mean[c]}
-            for c in order
-            if chance[c]
+            {"category": ids[c], "probability": end[c], "hit_probability": hit[c], "expected_points": mean[c]}
+            for c in likeliest
+            if end[c]
         ]
+        if hit[aim]:
+            move["aim"] = ids[aim]
     return advice
+
+
+def _aims(outcomes: Array, values: Array) -> Array:
+    """For each hold, the category whose good results add the most above the hold's own value.
+
+    A fallback may be likelier, but leaves the player below that value. The part of a gain that is above 0
+    is half the sum of the gain and its size, and the root mean square stands in for the mean size.
+    """
+    hits, value, square = (outcomes[..., measure] for measure in (HITS, HIT_VALUE, HIT_SQUARE))
+    own = values[:, None]
+    gain, squared_gain = value - own * hits, np.maximum(square - 2 * own * value + own**2 * hits, 0)
+    # Where nothing is left to gain, as when every end is worth the same, the likeliest hit decides.
+    return (gain + np.sqrt(hits * squared_gain) + 10 * TIE * hits).argmax(axis=1)
 
 
 def declarations(engine: Engine, card: Scorecard, dice: tuple[int, ...] | None) -> list[tuple[int, float]]:
     """Each open category and the roller's expected score with it, the declarer's best choice first."""
     rules = engine.rules
     position = Position(card, dice or (1,) * rules.dice)
-    best = rate_declarations(engine.encoded, workspace.turn, engine.declarer(), np.array([as_row(position)]))
+    with engine.reading():
+        best = rate_declarations(
+            engine.encoded, workspace.turn, engine.declarer(), np.array([as_row(position)])
+        )
     values = workspace.turn["declarations"][0, 0].tolist()
     options = [
         (i, round(card.total + (values[i] if abs(values[i] - values[best]) > TIE else values[best]), 4))

@@ -17,6 +17,7 @@ from yatzy.solver.layout import layer
 from yatzy.solver.turn import HOLD, NEVER, Turn, extra_bonus, field, first_open, place
 
 TIE = 1e-4  # values this close count as equal
+_KEEPS_HAND = 1e6  # more than any allure
 POSITIONS = [tuple(i for i in range(MAX_DICE) if bits >> i & 1) for bits in range(1 << MAX_DICE)]
 FILLED, UPPER, LAYER, DECLARED, DICE, ROLLS_LEFT, BANKED = range(7)  # the columns of `as_row`
 
@@ -96,17 +97,23 @@ def first_best(turn: Turn, highest: float) -> int:
 def most_tempting(
     rules: Rules, turn: Turn, lane: int, roll: int, count: int, highest: float, margin: float, allure: Array
 ) -> int:
-    """Of the moves within the margin, the one that keeps the most alluring dice, then scores most."""
+    """Of the moves within the margin, the one that keeps the most alluring dice, then scores most.
+
+    A player with any limit to the margin also sees a hand that the dice make, and prefers to keep it.
+    """
     placement, legal = place(rules, turn, lane, roll)
     # With one category to aim for, anyone can see what to hold.
     floor = highest - (margin if legal & legal - 1 else margin / 12)
+    made = legal & rules.hands[rules.holds + roll] if margin < np.inf else 0
     chosen, strongest = 0, NEVER
     for index in range(count):
         move, value = i64(turn.moves[index]), turn.values[index]
-        if move >= HOLD:
-            pull = allure[move - HOLD]
-        elif rules.yatzy >> move & 1 and rules.alike[roll]:  # nobody passes up a Yatzy
+        if move < HOLD and rules.yatzy >> move & 1 and rules.alike[roll]:  # nobody passes up a Yatzy
             return index
+        if made & (rules.hands[move - HOLD] if move >= HOLD else 1 << move):  # or breaks up a straight
+            pull = _KEEPS_HAND + value
+        elif move >= HOLD:
+            pull = allure[move - HOLD]
         else:
             points = rules.points[placement, move] + extra_bonus(rules, turn, lane, placement, move)
             pull = allure[rules.holds + roll] + 1e-4 * points + 1e-9 * value

@@ -27,6 +27,10 @@ from yatzy.solver.turn import HOLD, TURN, Turn, field, list_moves, place
 # `detail` is a category's points, or a bit for each held position.
 RATED = np.dtype([("move", "i8"), ("detail", "i8"), ("expected", "f8"), ("loss", "f8")])
 
+# What is measured of a turn's end in a category: 1, its points, and if it has any, 1, the move's
+# value and the square of that.
+ENDS, POINTS, HITS, HIT_VALUE, HIT_SQUARE = range(MEASURES := 5)
+
 
 @routine
 def rate(rules: Rules, turn: Turn, lane: int, position: Array, index: int, highest: float, out: Any) -> None:
@@ -92,7 +96,7 @@ def rate_declarations(encoded: Array, space: Array, table: Any, position: Array)
 def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Array) -> None:
     """Follow optimal play from each hold of the turn that was last evaluated in lane 0.
 
-    `outcomes[hold, category]` becomes the chance of ending there, and the points times that chance.
+    `outcomes[hold, category]` becomes the mean of each measure, which is 0 if the turn ends elsewhere.
     """
     rules, turn = encoded[0], space[0]
     lane = i64(0)
@@ -101,17 +105,23 @@ def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Arra
             _, highest = list_moves(rules, turn, lane, roll, left)
             move, node = i64(turn.moves[first_best(turn, highest)]), rules.holds + roll
             for category in range(rules.categories):
-                for part in range(2):
-                    outcomes[node, category, part] = (
-                        outcomes[move - HOLD, category, part] if move >= HOLD else 0
+                for measure in range(MEASURES):
+                    outcomes[node, category, measure] = (
+                        outcomes[move - HOLD, category, measure] if move >= HOLD else 0
                     )
             if move < HOLD:
-                outcomes[node, move, 0] = 1
-                outcomes[node, move, 1] = rules.points[place(rules, turn, lane, roll)[0], move]
+                points, outcome = rules.points[place(rules, turn, lane, roll)[0], move], outcomes[node, move]
+                outcome[ENDS], outcome[POINTS] = 1, points
+                if points:
+                    outcome[HITS], outcome[HIT_VALUE], outcome[HIT_SQUARE] = (
+                        1,
+                        highest,
+                        np.float64(highest) ** 2,
+                    )
         for node in range(rules.holds - 1, -1, -1):
             for category in range(rules.categories):
-                for part in range(2):
+                for measure in range(MEASURES):
                     total = 0.0
                     for face in range(6):
-                        total += outcomes[field(rules.children[node], face), category, part]
-                    outcomes[node, category, part] = total / 6
+                        total += outcomes[field(rules.children[node], face), category, measure]
+                    outcomes[node, category, measure] = total / 6

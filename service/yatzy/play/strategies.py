@@ -20,7 +20,7 @@ from yatzy.solver.table import Table
 
 STRATEGIES = ("optimal", "classic", "casual", "greedy")  # strongest first
 WITHOUT_TABLE = ("classic", "greedy")
-MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 9.5, "greedy": inf}
+MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 12.0, "greedy": inf}
 
 # What classic believes, calibrated on `yatzy`. It is this that makes it a good player and not a perfect one.
 LOWER_WORTH = 0.8  # of what a lower category scores in a turn spent on it alone,

@@ -37,6 +37,7 @@ RULES = np.dtype(
         ("children", "i8", HOLDS),  # fields
         ("parents", "i8", NODES),  # fields; those after the last are 0
         ("face_counts", "u4", NODES),  # four bits for each face
+        ("hands", "i8", NODES),  # those of `RuleSet.hands` that these dice make, whatever the others show
         ("moves", "u2", (ROLLS, 64)),
         ("move_count", "u1", ROLLS),
         ("orderings", "f4", ROLLS),  # in how many ways the dice can show it
@@ -73,6 +74,7 @@ def encode(rules: RuleSet) -> NDArray[np.void]:
     graph, extras = lattice(rules.dice), rules.extra_placements
     threshold, bonus = rules.upper_bonus or (0, 0)
     points = np.array([*rules.points.values(), *(extra.points for extra in extras.values())])
+    fewest = graph.fewest(points[: len(rules.points)])
     values: dict[str, Any] = {
         "dice": rules.dice,
         "rolls": rules.rolls,
@@ -94,12 +96,13 @@ def encode(rules: RuleSet) -> NDArray[np.void]:
         **dict(zip(("moves", "move_count"), graph.moves, strict=True)),
         **dict(zip(("width", "slot", "slot_total"), slots(rules), strict=True)),
         "face_counts": [sum(1 << 4 * face for face in faces) for faces in graph.faces],
+        "hands": (fewest > 0) @ (1 << np.arange(len(rules.categories))) & rules.hands,
         "orderings": graph.orderings,
         "alike": [roll[0] * (roll[0] == roll[-1]) for roll in rules.points],
         "points": points,
         "paying": [0] * len(rules.points) + [extra.paying for extra in extras.values()],
         "own": [0, *rules.own.values()],
-        **_targets_and_seeds(rules, points),
+        **_targets_and_seeds(rules, points, fewest),
     }
     if extras:
         tiers = [extras[face, True].tiers for face in FACES]
@@ -115,15 +118,14 @@ def _fields(rows: NDArray[np.intp]) -> NDArray[np.intp]:
     return rows @ (1 << FIELD_BITS * np.arange(rows.shape[1]))
 
 
-def _targets_and_seeds(rules: RuleSet, points: NDArray[np.intp]) -> dict[str, Any]:
+def _targets_and_seeds(rules: RuleSet, points: NDArray[np.intp], fewest: NDArray[np.intp]) -> dict[str, Any]:
     """Scoring rides the lattice's up pass, from a few *seeds* and not from every roll.
 
-    Give each node the fewest points of any roll that contains it. More points never leave a worse
+    Each node has the `fewest` points of any roll that contains it. More points never leave a worse
     state, so the best that a roll finds below itself is its own score. A seed is needed only where
     that number rises.
     """
     graph = lattice(rules.dice)
-    fewest = graph.fewest(points[: len(rules.points)])
     rises = fewest > fewest[graph.parents].max(axis=1)
     rises[0] = True
     target, seed_target = np.zeros_like(points), np.zeros_like(fewest)

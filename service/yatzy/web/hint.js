@@ -45,12 +45,11 @@ async function moveHint(game, rules) {
 function exactReasons(rules, best, [, runnerUp]) {
   if (!runnerUp) return [t("why.only")];
   const margin = runnerUp.loss < 0.05 ? t("why.close") : t("why.margin", { points: decimal(runnerUp.loss) });
-  const aim = best.outcomes?.find((outcome) => outcome.expected_points > 0);
-  if (!aim || aim.probability > 0.995) return [margin];
-  return [
-    t("why.aim", { name: categoryName(rules, aim.category), chance: percent(aim.probability) }),
-    margin,
-  ];
+  const aim = best.outcomes?.find((outcome) => outcome.category === best.aim);
+  if (!aim) return [margin];
+  const name = categoryName(rules, aim.category);
+  const isSure = aim.hit_probability > 0.995; // "100%" would claim too much
+  return [t(isSure ? "why.aim" : "why.aimChance", { name, chance: percent(aim.hit_probability) }), margin];
 }
 
 /** Without exact values, a hold is explained by the open category that it does most for. */

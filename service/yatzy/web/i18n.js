@@ -34,6 +34,8 @@ const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 export const decimal = (number) => format(number, ONE_DECIMAL);
 export const signed = (number, digits = ONE_DECIMAL) =>
   format(number, { ...digits, signDisplay: "exceptZero" });
-export const percent = (share) => format(share, { style: "percent" });
+/** A small chance keeps a digit, since "0%" would mean none. */
+export const percent = (share) =>
+  format(share, { style: "percent", ...(share < 0.01 && { maximumSignificantDigits: 1 }) });
 export const day = (date) =>
   new Date(date).toLocaleDateString(language, { dateStyle: "medium", timeZone: "UTC" });

@@ -97,7 +97,8 @@ export default {
   "move.strike": "Stryg {name}",
   "move.declare": "Vælg {name}",
 
-  "why.aim": "det ender i {name} i {chance} af tilfældene",
+  "why.aim": "det går efter {name}",
+  "why.aimChance": "det går efter {name} og giver point der i {chance} af tilfældene",
   "why.margin": "{points} point bedre end det næstbedste træk",
   "why.close": "et andet træk er omtrent lige så godt",
   "why.only": "det er det eneste træk",

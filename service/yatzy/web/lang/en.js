@@ -97,7 +97,8 @@ export default {
   "move.strike": "Strike out {name}",
   "move.declare": "Pick {name}",
 
-  "why.aim": "it ends in {name} {chance} of the time",
+  "why.aim": "it aims for {name}",
+  "why.aimChance": "it aims for {name} and scores there {chance} of the time",
   "why.margin": "{points} points better than the next best move",
   "why.close": "another move is about as good",
   "why.only": "it is the only move",

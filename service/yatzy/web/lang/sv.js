@@ -97,7 +97,8 @@ export default {
   "move.strike": "Stryk {name}",
   "move.declare": "Välj {name}",
 
-  "why.aim": "det slutar i {name} i {chance} av fallen",
+  "why.aim": "det siktar på {name}",
+  "why.aimChance": "det siktar på {name} och ger poäng där i {chance} av fallen",
   "why.margin": "{points} poäng bättre än näst bästa drag",
   "why.close": "ett annat drag är ungefär lika bra",
   "why.only": "det är det enda draget",
