@@ -8,7 +8,9 @@ from flask_smorest import Api, Blueprint
 from marshmallow import Schema, fields, validate
 
 from tests.server import CACHE
+from yatzy.api.metrics import Metrics
 from yatzy.api.server import Server
+from yatzy.play.engine import Engines
 from yatzy.settings import Settings
 
 VARIANT = yatzy_solver.Variant("yatzy-scandinavian")
@@ -25,6 +27,7 @@ def echo():
 
 
 class Scorecard(Schema):
+    ruleset = fields.String()
     scores = fields.Dict(fields.String(), fields.Integer(), load_default=dict)
     extra_bonus = fields.Integer()
     saved_rolls = fields.Integer()
@@ -94,4 +97,4 @@ def command(name):
 if __name__ == "__main__":
     application = {"echo": echo, "stock": stock}[sys.argv[1]]()
     application.get("/readyz", endpoint="ready")(lambda: "ready")
-    Server(application, Settings.load()).run()
+    Server(application, Settings.load(), Metrics((), Engines(), "")).run()

@@ -5,7 +5,6 @@ from hypothesis import settings
 
 from tests.server import KERNELS, SECRET, TOKEN, Server
 from yatzy.api.app import create_app
-from yatzy.api.service import Service
 from yatzy.play.daily import Dealer
 from yatzy.settings import Settings
 from yatzy.startup import Startup
@@ -44,7 +43,7 @@ def own_data_dir(data_dir, tmp_path):
 @pytest.fixture(scope="session")
 def client(startup, engines):
     """The application in this process."""
-    return create_app(Service(startup.settings, engines, Dealer(SECRET))).test_client()
+    return create_app(startup.settings, engines, Dealer(SECRET)).test_client()
 
 
 @pytest.fixture(scope="session")

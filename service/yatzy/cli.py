@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -46,8 +46,17 @@ def _require(option: str, value: str, pattern: str) -> None:
         raise click.BadParameter(f"must match {pattern}", param_hint=option)
 
 
+def _date(text: str) -> date:
+    from yatzy.play.daily import parse_date
+
+    try:
+        return parse_date(text)
+    except Refusal as refusal:
+        raise click.BadParameter(refusal.detail) from None
+
+
 def _date_option(*names: str) -> Callable[[Any], Any]:
-    return click.option(*names, required=True, type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD")
+    return click.option(*names, required=True, type=_date, metavar="YYYY-MM-DD")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"]})
@@ -154,11 +163,9 @@ def simulate(
     startup = _start(ruleset)
     engine = startup.engines([ruleset])[ruleset]
     players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
-    simulation.check_players(engine, players)
+    series = simulation.Series(engine, players, games, seed)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
-        result = simulation.simulate(
-            engine, players, games, seed, target, startup.settings.threads, bar.update
-        )
+        result = series.play_all(startup.settings.threads, bar.update).summary(target)
     if as_json:
         _print_json(result)
     else:
@@ -170,7 +177,7 @@ def simulate(
 @_date_option("--to", "last")
 @_ruleset
 @click.option("--series", default="default", show_default=True)
-def daily(first: datetime, last: datetime, ruleset: str, series: str) -> None:
+def daily(first: date, last: date, ruleset: str, series: str) -> None:
     """Print daily challenges as JSON lines, later dates and private series too."""
     from yatzy.play.daily import SERIES_PATTERN, Dealer
 
@@ -181,7 +188,7 @@ def daily(first: datetime, last: datetime, ruleset: str, series: str) -> None:
     dealer = Dealer(startup.settings.find_daily_secret(_say))
     engine = startup.engines([ruleset])[ruleset]
     for days in range((last - first).days + 1):
-        _print_json(dealer.challenge(engine, series, first.date() + timedelta(days)))
+        _print_json(dealer.challenge(engine, series, first + timedelta(days)))
 
 
 @yatzy.command()
@@ -207,7 +214,16 @@ def _exit_on_signals() -> None:
     sys.unraisablehook = exit_anyway
 
 
+def _open_closed_streams() -> None:
+    """As after `2>&-`. Else the next file or socket would get the stream's number, and the log with it."""
+    while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(descriptor)
+    sys.stderr = sys.stderr or os.fdopen(2, "w")
+
+
 def main() -> None:
+    _open_closed_streams()
     _exit_on_signals()
     try:
         yatzy()

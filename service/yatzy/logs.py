@@ -2,6 +2,12 @@
 
 import logging
 import os
+import select
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from queue import SimpleQueue
 from typing import Any
 
 import orjson
@@ -10,37 +16,96 @@ from gunicorn.glogging import Logger
 from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
 from structlog.stdlib import ExtraAdder, ProcessorFormatter
 
+from yatzy.counts import Counts
+
+MAX_WAITING_LINES = 10_000
+DROPPED = Counts()
 _STAMPS: list[Any] = [add_log_level, TimeStamper("iso", key="time")]
+_GATHER_SECONDS = 0.005
+_EXIT_SECONDS = 1.0
 
 
 class _Stderr:
+    """Writes on a thread, since a write lasts as long as the reader likes. Lines that find no room are lost.
+
+    Making stderr non-blocking instead would change it for every program that shares it, the shell too.
+    """
+
+    def __init__(self) -> None:
+        self._lines: SimpleQueue[bytes | None] = SimpleQueue()
+
+    def start(self) -> None:
+        self._lines = SimpleQueue()  # after a fork, the lines that wait are the parent's
+        self._writer = threading.Thread(target=self._write_all, daemon=True)
+        self._writer.start()
+
+    def finish(self) -> None:
+        self._lines.put(None)
+        self._writer.join(_EXIT_SECONDS)
+
     def info(self, line: bytes) -> None:
-        """In one write, so that workers' lines do not mingle."""
-        try:  # noqa: SIM105 (cheaper for each request)
-            os.write(2, line)
-        except OSError:  # a log that is full or closed must not fail the request
-            pass
+        """What structlog calls."""
+        if self._lines.qsize() < MAX_WAITING_LINES:
+            self._lines.put(line + b"\n")  # a copy, which also frees the spare kilobytes of orjson's
+        else:
+            DROPPED.add()
+
+    def write(self, line: str) -> None:
+        """What the `logging` module calls."""
+        self.info(line.encode())
+
+    def _write_all(self) -> None:
+        gathered = b""
+        while (line := self._lines.get()) is not None:
+            if len(gathered) + len(line) > select.PIPE_BUF:  # a longer write may mingle with another worker's
+                _write(gathered)
+                gathered = b""
+            gathered += line
+            if self._lines.empty():
+                _write(gathered)
+                gathered = b""
+                time.sleep(_GATHER_SECONDS)  # waking for every line would slow the requests
+        _write(gathered)
+
+
+def _write(lines: bytes) -> None:
+    try:
+        while lines:
+            lines = lines[os.write(2, lines) :]
+    except OSError:  # the disk is full, or the reader has gone
+        DROPPED.add(amount=lines.count(b"\n"))
+
+
+_stderr = _Stderr()
 
 
 def logger() -> Any:
     """For the line about each request, which the `logging` module is too slow for."""
-    processors = [*_STAMPS, JSONRenderer(orjson.dumps, option=orjson.OPT_APPEND_NEWLINE)]
+    processors = [*_STAMPS, JSONRenderer(orjson.dumps)]
     bound_logger: Any = structlog.make_filtering_bound_logger(logging.INFO)
-    return bound_logger(_Stderr(), processors, {})
+    return bound_logger(_stderr, processors, {})
 
 
-def configure_standard_logging() -> None:
-    """Give the `logging` module, and warnings, the same format."""
-    handler = logging.StreamHandler()
+@contextmanager
+def to_stderr() -> Iterator[None]:
+    """Write the log, with that of `logging` and of warnings, in this process and in those that it forks."""
+    handler = logging.StreamHandler(_stderr)
     handler.setFormatter(
         ProcessorFormatter(
             foreign_pre_chain=[*_STAMPS, ExtraAdder(["request_id"])],
             processors=[ProcessorFormatter.remove_processors_meta, format_exc_info, JSONRenderer()],
         )
     )
+    handler.terminator = ""
     logging.basicConfig(handlers=[handler])
     logging.getLogger("yatzy").setLevel(logging.INFO)
     logging.captureWarnings(True)
+    _stderr.start()
+    os.register_at_fork(after_in_child=_stderr.start)
+    try:
+        yield
+    finally:
+        _stderr.finish()
 
 
 class GunicornLogger(Logger):  # type: ignore[misc]

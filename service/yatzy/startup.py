@@ -1,16 +1,16 @@
 """From settings to engines: reading the rules, compiling the kernels, and finding or building the tables."""
 
 import os
-import threading
 import time
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tqdm import tqdm
 
 import yatzy.play.daily  # declares, with the next line, every kernel
 import yatzy.play.simulation  # noqa: F401
-from yatzy.play.engine import ABSENT, CHECKING, Engine, Engines
+from yatzy.play.engine import Engine, Engines
 from yatzy.rules.files import load_rulesets
 from yatzy.rules.ruleset import RuleSet
 from yatzy.settings import Settings
@@ -28,7 +28,7 @@ class Startup:
 
     def __init__(self, settings: Settings, notify: Callable[[str], object], bars: bool = False) -> None:
         self.settings, self.notify, self.bars = settings, notify, bars
-        self.rulesets = load_rulesets(settings.rulesets_dir)
+        self.rulesets = load_rulesets(settings.rulesets_dir, notify)
         for rules in self.rulesets.values():
             require_solvable(rules)
         prebuilt = settings.prebuilt_dir and settings.prebuilt_dir / "tables"
@@ -48,46 +48,35 @@ class Startup:
             began = time.perf_counter()
             return solve(rules, self.settings.threads, bar.update), time.perf_counter() - began
 
-    def engines(self, names: Collection[str] | None = None, background: bool = False) -> Engines:
-        """Small tables are built if need be. Large ones are only checked, perhaps in the `background`."""
-        engines = Engines({name: Engine(self.rulesets[name]) for name in names or self.rulesets})
-        unchecked = []
-        for engine in engines.values():
-            if not is_large(engine.rules):
-                engine.attach(self._small_table(engine.rules))
-            elif file := self.store.map(engine.rules):
-                engine.attach(file.table, CHECKING)
-                unchecked.append((engine, file))
-            else:
-                self._report_fault(engine.rules)
-        if background:
-            threading.Thread(target=self._check, args=(unchecked,), daemon=True).start()
-        else:
-            self._check(unchecked)
-        self.compile()
-        return engines
+    def engines(self, names: Collection[str] | None = None) -> Engines:
+        """With every table checked. Small ones are built if need be, and large ones only on request."""
+        wanted = [self.rulesets[name] for name in names or self.rulesets]
+        with ThreadPoolExecutor(self.settings.threads) as pool:
+            checking = pool.map(self.store.find, wanted)
+            self.compile()
+            found = list(checking)
+        return Engines(
+            {
+                rules.id: Engine(rules, file or self._mend(rules))
+                for rules, file in zip(wanted, found, strict=True)
+            }
+        )
 
-    def _small_table(self, rules: RuleSet) -> Table:
-        if file := self.store.find(rules):
-            return file.table
+    def _mend(self, rules: RuleSet) -> Table | TableFile | None:
+        """What to play with, for want of a sound file."""
+        if is_large(rules):
+            self._report_fault(rules)
+            return None
         self.store.require_writable(rules)
         self._report_fault(rules)
         table, seconds = self.solve(rules)
-        try:
-            table = self.store.save(rules, table).table
-        except DiskFull as error:
-            self.notify(f"{error} The table is kept in memory for now.")
         if not self.bars:
             self.notify(f"Built the table of {rules.id} in {seconds:.2f} s.")
-        return table
-
-    def _check(self, unchecked: list[tuple[Engine, TableFile]]) -> None:
-        for engine, file in unchecked:
-            if file.is_intact():
-                engine.attach(file.table)
-            else:
-                engine.attach(None, ABSENT)
-                self._report_fault(engine.rules)
+        try:
+            return self.store.save(rules, table)
+        except DiskFull as error:
+            self.notify(f"{error} The table is kept in memory for now.")
+            return table
 
     def _report_fault(self, rules: RuleSet) -> None:
         fault, path = self.store.fault(rules)

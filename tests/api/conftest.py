@@ -6,7 +6,6 @@ from tests.api.contract import Api
 from tests.api.games import computer_game
 from tests.server import SECRET
 from yatzy.api.app import create_app
-from yatzy.api.service import Service
 from yatzy.play.daily import Dealer
 
 
@@ -20,8 +19,8 @@ def make_client(startup, engines):
     """An application with other settings, engines or secret."""
 
     def make(engines=engines, secret=SECRET, **settings):
-        service = Service(dataclasses.replace(startup.settings, **settings), engines, Dealer(secret))
-        return create_app(service).test_client()
+        settings = dataclasses.replace(startup.settings, **settings)
+        return create_app(settings, engines, Dealer(secret)).test_client()
 
     return make
 

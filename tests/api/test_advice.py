@@ -1,7 +1,8 @@
 import pytest
 
 from yatzy.api.advice import MAX_BATCH_MOVES, MAX_POSITIONS
-from yatzy.api.service import Gate
+from yatzy.api.gate import Gate
+from yatzy.counts import Counts
 
 POSITION = {"dice": [1, 3, 3, 4, 6], "rolls_left": 2}
 BATCH = "/v1/advice/batch"
@@ -77,7 +78,9 @@ def test_explain_gives_each_hold_its_outcomes(api, full_card):
     card = {"scores": full_card["scores"] | {"yatzy": None}}
     best = api.post("/v1/advice", dice=[2, 2, 2, 2, 5], rolls_left=1, scorecard=card, explain=True)["best"]
     assert best["outcomes"] == [
-        pytest.approx({"category": "yatzy", "probability": 1, "expected_points": 8.3333})
+        pytest.approx(
+            {"category": "yatzy", "probability": 1, "hit_probability": 1 / 6, "expected_points": 8.3333}
+        )
     ]
 
 
@@ -119,11 +122,10 @@ def test_a_batch_is_limited_in_positions_and_in_moves(api, client):
 
 
 def test_a_batch_is_shed_when_the_queue_is_full(api, client, monkeypatch):
-    gate = Gate("batch", wait=0)
+    gate = Gate("batch", 0, Counts(work=["batch"]))
     monkeypatch.setattr(client.application.extensions["yatzy"], "batches", gate)
-    with gate.turn():
-        assert api.post(BATCH, 429, positions=[POSITION])["code"] == "busy"
-        api.post("/v1/advice", **POSITION)
+    assert api.post(BATCH, 429, positions=[POSITION])["code"] == "busy"
+    api.post("/v1/advice", **POSITION)
 
 
 def test_the_saboteur_leaves_the_roller_least(api):

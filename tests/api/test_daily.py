@@ -174,3 +174,28 @@ def test_sabotage_verifies_only_with_the_saboteurs_best_declarations(api):
     code, pointer = fault(api.post(VERIFY, 422, ruleset=ruleset, turns=plain))
     assert code == "declaration-mismatch"
     assert pointer.endswith("/category")
+
+
+@pytest.mark.parametrize("series", ["private", "privateleague", "private-"])
+def test_a_missing_dash_does_not_make_a_series_public(api, game, series):
+    api.get(DAY, 403, series=series)
+    api.post(VERIFY, 403, series=series, turns=game[0])
+    api.get(DAY, 200, OPERATOR, series=series)
+
+
+@pytest.mark.parametrize(
+    ("headers", "challenge"),
+    [
+        ({}, 'Bearer realm="yatzy"'),
+        ({"Authorization": "Basic YTpi"}, 'Bearer realm="yatzy"'),
+        ({"Authorization": "bearer wrong"}, 'Bearer realm="yatzy", error="invalid_token"'),
+    ],
+)
+def test_a_refusal_asks_for_the_token(api, headers, challenge):
+    api.get(DAY, 403, headers, series="private-cup")
+    assert api.response.headers["WWW-Authenticate"] == challenge
+
+
+@pytest.mark.parametrize(("date", "cause"), [("2027-02-30", "day"), ("2027-13-01", "month")])
+def test_a_date_that_does_not_exist_is_told_so(api, date, cause):
+    assert f"no such date as {date}: {cause}" in api.get(f"/v1/daily/{date}", 422)["detail"]

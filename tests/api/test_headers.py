@@ -1,6 +1,8 @@
 import gzip
 import json
+import zlib
 
+import brotli
 import pytest
 
 ORIGIN = {"Origin": "https://app.example"}
@@ -80,10 +82,44 @@ def test_answers_and_problems_carry_security_headers_and_a_request_id(client):
     assert client.get("/healthz", headers={"X-Request-ID": "<b>"}).headers["X-Request-ID"] != "<b>"
 
 
-@pytest.mark.parametrize("encoding", ["gzip", "zstd"])
+@pytest.mark.parametrize("encoding", ["gzip", "br", "deflate"])
 def test_a_compressed_file_can_be_revalidated(client, encoding):
     path, headers = "/docs/swagger/swagger-ui.css", {"Accept-Encoding": encoding}
     with client.get(path, headers=headers) as first:
         assert first.headers["Content-Encoding"] == encoding
     with client.get(path, headers={**headers, "If-None-Match": first.headers["ETag"]}) as second:
         assert second.status_code == 304
+
+
+@pytest.mark.parametrize(
+    ("accepted", "coding"),
+    [
+        ("gzip;q=0", None),
+        ("gzip; q=0.0, deflate", "deflate"),
+        ("*;q=0", None),
+        ("*, br;q=0", "gzip"),
+        ("identity, gzip;q=0.5", None),
+        ("br;q=0.5, GZIP", "gzip"),
+        ("gzip, deflate, br, zstd", "br"),
+    ],
+)
+def test_the_coding_is_one_that_the_client_accepts(client, accepted, coding):
+    response = client.get("/v1/rulesets", headers={"Accept-Encoding": accepted})
+    assert response.headers.get("Content-Encoding") == coding
+    decode = {None: bytes, "gzip": gzip.decompress, "deflate": zlib.decompress, "br": brotli.decompress}[
+        coding
+    ]
+    assert decode(response.data) == client.get("/v1/rulesets").data
+
+
+@pytest.mark.parametrize("encoding", [{}, GZIP])
+@pytest.mark.parametrize("path", [*CACHEABLE, "/docs/swagger/swagger-ui.css"])
+def test_a_failed_if_match_is_a_problem_that_nobody_may_keep(api, client, path, encoding):
+    for tag in client.get(path, headers=encoding).headers["ETag"], "*":
+        assert client.get(path, headers=encoding | {"If-Match": tag}).status_code == 200
+    other = encoding | {"If-Match": '"other"'}
+    response = client.get(path, headers=other)
+    assert (response.status_code, response.json["code"]) == (412, "precondition-failed")
+    assert response.headers["Cache-Control"] == "no-store"
+    if path in CACHEABLE:
+        api.get(path, 412, other)

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -75,6 +76,43 @@ def test_the_pointer_locates_a_bad_value(api, change, pointer):
 )
 def test_a_misspelt_name_gets_the_nearest(api, change, code, pointer, meant):
     assert f"Did you mean '{meant}'?" in api.refuses("/v1/advice", code, pointer, **POSITION | change)
+
+
+def test_a_faint_likeness_gets_the_choices_and_no_guess(api):
+    detail = api.refuses("/v1/score", "unknown-category", "/category", dice=[1] * 5, category="lines")
+    assert "Choose from: ones, twos" in detail
+
+
+def test_a_card_is_told_every_fault_wherever_it_is_sent(api):
+    card = {"scores": {"fours": 7, "ones": 6, "sixs": 6}}
+    for path, fields, place in [
+        ("/v1/scorecard", {"scorecard": card}, ""),
+        ("/v1/advice/batch", {"positions": [POSITION, POSITION | {"scorecard": card}]}, "/positions/1"),
+        ("/v1/simulations", {"players": [{"scorecard": card}]}, "/players/0"),
+    ]:
+        problem = api.post(path, 422, **fields)
+        assert problem["code"] == "impossible-scorecard"
+        pointers = [f"{place}/scorecard/scores/{name}" for name in card["scores"]]
+        assert [error["pointer"] for error in problem["errors"]] == pointers
+        assert all(error["detail"] in problem["detail"] for error in problem["errors"])
+
+
+@pytest.mark.parametrize(("headers", "status"), [({"Content-Encoding": "gzip"}, 415), ({}, 400)])
+def test_a_compressed_body_is_told_so(api, headers, status):
+    body = gzip.compress(json.dumps(POSITION).encode())
+    problem = api.send("post", "/v1/advice", data=body, headers=JSON | headers)
+    assert problem["status"] == status
+    assert "gzip" in problem["detail"]
+
+
+def test_an_empty_list_means_absent(api):
+    preselect = {"ruleset": "yatzy-preselect"}
+    assert api.post("/v1/declaration", **preselect, dice=[]) == api.post("/v1/declaration", **preselect)
+    reviews = [
+        api.post("/v1/reviews", turns=[{"rolls": [{"dice": [1] * 5, "hold": hold}], "category": "ones"}])
+        for hold in ([], None)
+    ]
+    assert reviews[0] == reviews[1]
 
 
 def test_so_does_a_misspelt_parameter_zone_or_path(api, client):

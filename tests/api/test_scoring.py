@@ -8,7 +8,12 @@ ARMED = {"ruleset": "yahtzee", "dice": [4] * 5, "scorecard": {"scores": {"yahtze
 def test_scoring_returns_a_card_that_can_be_sent_back(api):
     first = api.post("/v1/score", dice=DICE, category="fives")
     assert first["points"] == 20
-    assert first["scorecard"] == {"scores": {"fives": 20}, "extra_bonus": 0, "saved_rolls": 0}
+    assert first["scorecard"] == {
+        "ruleset": "yatzy",
+        "scores": {"fives": 20},
+        "extra_bonus": 0,
+        "saved_rolls": 0,
+    }
     second = api.post("/v1/score", dice=DICE, category="two_pairs", scorecard=first["scorecard"])
     assert second["scorecard"]["scores"] == {"fives": 20, "two_pairs": 0}
     assert second["totals"]["turns_left"] == 13
@@ -122,4 +127,4 @@ def test_declared_is_required_where_there_are_declarations_and_refused_elsewhere
     ],
 )
 def test_a_full_card_has_no_next_turn(api, full_card, path, fields):
-    api.refuses(path, "game-over", "/scorecard", scorecard=full_card, **fields)
+    api.refuses(path, "game-over", "/scorecard", scorecard={"scores": full_card["scores"]}, **fields)

@@ -1,4 +1,8 @@
+from contextlib import ExitStack
+
 import pytest
+
+from yatzy.api.service import SIMULATIONS_AT_ONCE
 
 PATH = "/v1/simulations"
 
@@ -47,7 +51,7 @@ def test_play_goes_on_from_any_card(api, full_card):
 
 def test_games_times_players_is_capped_as_the_rule_set_says(api, full_card):
     most = api.get("/v1/rulesets/yatzy-sabotage")["max_simulated_games"] // 4
-    request = {"ruleset": "yatzy-sabotage", "players": [{"scorecard": full_card}] * 4}
+    request = {"ruleset": "yatzy-sabotage", "players": [{"scorecard": {"scores": full_card["scores"]}}] * 4}
     assert api.post(PATH, **request, games=most)["games"] == most
     assert str(most) in api.refuses(PATH, "limit-exceeded", "/games", **request, games=most + 1)
 
@@ -57,7 +61,7 @@ def test_games_times_players_is_capped_as_the_rule_set_says(api, full_card):
     [
         ({"games": 0}, "/games"),
         ({"target": -1}, "/target"),
-        ({"players": []}, "/players"),
+        ({"players": {}}, "/players"),
         ({"players": [{}] * 5}, "/players"),
         ({"players": [{}, {"strategy": "best"}]}, "/players/1/strategy"),
         ({"players": [{"scorecard": {"scores": []}}]}, "/players/0/scorecard/scores"),
@@ -67,8 +71,16 @@ def test_bad_requests(api, fields, pointer):
     api.refuses(PATH, "invalid-request", pointer, **fields)
 
 
-def test_a_busy_worker_sheds_a_simulation(api, client):
-    with client.application.extensions["yatzy"].simulations.turn():
-        assert api.post(PATH, 429, games=1)["code"] == "busy"
+def test_an_empty_list_of_players_is_an_absent_one(api):
+    assert api.post(PATH, games=5, seed="a", players=[]) == api.post(PATH, games=5, seed="a")
+
+
+def test_a_busy_worker_sheds_a_large_simulation_and_takes_a_small_one(api, client):
+    large = {"games": api.get("/v1/rulesets/yatzy")["max_simulated_games"]}
+    with ExitStack() as stack:
+        for _ in range(SIMULATIONS_AT_ONCE):
+            stack.enter_context(client.application.extensions["yatzy"].simulations.admit(1))
+        assert api.post(PATH, 429, **large)["code"] == "busy"
         assert api.response.headers["Retry-After"] == "1"
-    api.post(PATH, games=1)
+        api.post(PATH)
+    api.post(PATH, **large)

@@ -1,10 +1,8 @@
-"""A rule set whose table is absent, or still being checked."""
+"""A rule set whose table is absent."""
 
 import pytest
 
-from tests.api.contract import Api
 from tests.api.games import advised_game, computer_game
-from yatzy.play.engine import CHECKING, Engine, Engines
 
 MAXI = {"ruleset": "maxi-yatzy"}
 POSITION = {"dice": [1, 3, 3, 4, 6, 6], "rolls_left": 2}
@@ -46,35 +44,3 @@ def test_nothing_falls_back_silently(api, strategy):
         detail = api.refuses(path, "strategy-unavailable", pointer, **MAXI, **fields)
         assert "classic, greedy" in detail
         assert "yatzy tables build maxi-yatzy" in detail
-
-
-def test_what_needs_a_table_waits_for_its_check(make_client, engines):
-    name = "yatzy-preselect"
-    engine, table = Engine(engines[name].rules), engines[name].table
-    engine.attach(table, CHECKING)
-    api = Api(make_client(Engines(engines | {name: engine})))
-    position = {"dice": [1, 3, 3, 4, 6], "rolls_left": 2, "declared": "ones"}
-    waiting = {
-        "/v1/scorecard": {},
-        "/v1/advice": position | {"strategy": "greedy"},
-        "/v1/advice/batch": {"positions": [position]},
-        "/v1/declaration": {},
-        "/v1/computer-turn": {},
-        "/v1/simulations": {"games": 1},
-        "/v1/reviews": {"turns": []},
-    }
-    for path, fields in waiting.items():
-        assert api.post(path, 503, ruleset=name, **fields)["code"] == "table-checking"
-        assert api.response.headers["Retry-After"] == "1"
-    api.get("/v1/daily/today", 503, ruleset=name)
-    assert api.response.headers["Cache-Control"] == "no-store"
-
-    assert api.get(f"/v1/rulesets/{name}")["expected_score"] is None
-    assert api.response.headers["Cache-Control"] == "public, max-age=0"
-    api.post("/v1/score", ruleset=name, **position, category="ones")
-    api.post("/v1/computer-turn", ruleset="yatzy")
-    api.get("/readyz")
-
-    engine.attach(table)
-    for path, fields in waiting.items():
-        api.post(path, ruleset=name, **fields)

@@ -6,14 +6,14 @@ import time
 import pytest
 
 from tests.maxi.conftest import DATA_DIR
-from tests.play.players import computer_game
+from tests.play.players import computer_game, simulate
 from tests.rules.cards import card_of, lowest_scores
 from tests.server import Server
 from tests.slow_solver import GAMES, UPPER, SlowSolver
 from tests.solver.agreement import assert_agrees
 from tests.solver.values import MAXI
 from yatzy.machine import cores
-from yatzy.play.simulation import Player, simulate
+from yatzy.play.simulation import Player
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 

@@ -102,6 +102,11 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def logged(server, **fields):
+    """The lines with these fields, once there are any. The log is written a moment after the event."""
+    return eventually(lambda: [line for line in json_lines(server.log) if fields.items() <= line.items()])
+
+
 def events(server):
     return [line["event"] for line in json_lines(server.log)]
 

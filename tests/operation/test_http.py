@@ -7,18 +7,13 @@ import socket
 
 import pytest
 
-from tests.operation.processes import ADVICE, metric, paused, workers
-from tests.operation.wire import BODY, HEALTH, Wire, ask, head, post
+from tests.operation.processes import ADVICE
+from tests.operation.wire import BODY, CHUNKED, HEALTH, Wire, ask, chunked, head, post
 from tests.server import TOKEN, Server
+from yatzy.api.framing import MAX_CHUNKS
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 
-CHUNKED = "Transfer-Encoding: chunked"
 BATCH = json.dumps({"positions": [ADVICE]}).encode()
-
-
-def chunked(body, path="/v1/advice"):
-    pieces = [body[first : first + 5000] for first in range(0, len(body), 5000)]
-    return head(CHUNKED, path=path) + b"".join(b"%x\r\n%s\r\n" % (len(p), p) for p in [*pieces, b""])
 
 
 @pytest.mark.parametrize("frame", [post, chunked])
@@ -70,6 +65,9 @@ MALFORMED = {
     "unknown expectation": (post("Expect: miracles"), 417),
     "long header": (head("Cookie: " + "a" * 10_000), 431),
     "many headers": (head(*["Cookie: a"] * 200), 431),
+    "many long headers": (head(*["Cookie: " + "a" * 8000] * 6), 431),
+    "long lists": (head(*["Accept-Encoding: " + "a," * 100] * 3), 431),
+    "long trailers": (head(CHUNKED) + b"2\r\n{}\r\n0\r\n" + b"A: %s\r\n" % (b"a" * 8000) * 20 + b"\r\n", 400),
     "endless headers": (head("Cookie: " + "a" * 10_000_000), 431),
 }
 
@@ -83,6 +81,28 @@ def test_malformed_http_gets_one_problem_and_ends_the_connection(server, case):
         assert answer.headers["Connection"] == "close"
         assert TOKEN.encode() not in answer.body
         assert wire.rest() == b""
+
+
+def test_headers_may_reach_their_limit(server):
+    assert ask(server, post(*["Cookie: " + "a" * 8000] * 4, body=BODY.ljust(MAX_BODY_BYTES))).status == 200
+
+
+def test_a_body_may_come_in_tiny_chunks_but_not_in_too_many(server):
+    assert ask(server, chunked(BODY.ljust(MAX_CHUNKS), size=1)).status == 200
+    answer = ask(server, chunked(BODY.ljust(MAX_CHUNKS + 1), size=1))
+    assert (answer.problem, answer.headers["Connection"]) == ((413, "too-large"), "close")
+    assert b"4,096 chunks" in answer.body
+
+
+@pytest.mark.parametrize(
+    "data",
+    [post(body=BODY + b" ")[:-1], chunked(BODY)[:-5], chunked(BODY)[:-2]],
+    ids=["length", "chunks", "end"],
+)
+def test_a_body_that_is_cut_short_is_refused_though_it_parses(server, data):
+    with Wire(server, data) as wire:
+        wire.socket.shutdown(socket.SHUT_WR)
+        assert wire.answer().problem == (400, "bad-request")
 
 
 def test_a_malformed_body_that_nobody_reads_gets_no_second_answer(server):
@@ -173,28 +193,3 @@ def test_an_idle_connection_is_closed(data_dir):
             assert wire.answer().status == 200
             assert wire.rest() == b""
         assert "/healthz" not in server.log
-
-
-@pytest.mark.parametrize(
-    ("work", "path", "body", "count"),
-    [
-        ("simulation", "/v1/simulations", {"games": 60_000}, 6),
-        ("batch", "/v1/advice/batch", {"positions": [{"dice": [1] * 5, "rolls_left": 2}] * 1000}, 60),
-    ],
-    ids=["simulations", "batches"],
-)
-def test_heavy_work_is_shed(impatient, work, path, body, count):
-    request = post(body=json.dumps(body).encode(), path=path)
-    with contextlib.ExitStack() as stack:
-        wires = [stack.enter_context(Wire(impatient, HEALTH)) for _ in range(count + 1)]
-        assert {wire.answer().status for wire in wires} == {200}
-        with paused(workers(impatient)):  # so that all arrive at once
-            for wire, data in zip(wires, [*[request] * count, post()], strict=True):
-                wire.send(data)
-        *answers, advice = [wire.answer() for wire in wires]
-    shed = [answer for answer in answers if answer.status != 200]
-    assert advice.status == 200
-    assert 0 < len(shed) < count
-    assert {(answer.problem, answer.headers["Retry-After"]) for answer in shed} == {((429, "busy"), "1")}
-    assert metric(impatient, "yatzy_shed_total", work=work) == len(shed)
-    assert ask(impatient, request).status == 200

@@ -2,7 +2,10 @@
 
 import contextlib
 import json
+import os
+import time
 
+import psutil
 import pytest
 
 from tests.operation.processes import (
@@ -10,7 +13,7 @@ from tests.operation.processes import (
     events,
     eventually,
     json_lines,
-    limit,
+    logged,
     metric,
     paused,
     samples,
@@ -18,7 +21,7 @@ from tests.operation.processes import (
     yatzy,
 )
 from tests.operation.wire import HEALTH, Wire, ask, head, post
-from tests.server import SECRET, TOKEN, Server
+from tests.server import SECRET, TOKEN, YATZY, Server
 
 
 def test_counts_hold_across_workers_and_outlive_one(data_dir):
@@ -44,7 +47,7 @@ def test_counts_hold_across_workers_and_outlive_one(data_dir):
         advise_on_each(workers(server))
         assert counts() == {20}
         assert metric(server, "yatzy_build_info") == 1
-        assert any("SIGKILL" in event for event in events(server))
+        assert eventually(lambda: "SIGKILL" in server.log)
 
 
 def test_no_label_grows_with_client_input(impatient):
@@ -78,7 +81,7 @@ def test_malformed_requests_are_counted(impatient):
 def test_a_request_is_logged_under_its_id(impatient, sent, kept):
     request_id = impatient.get("/v1/rulesets/none", headers={"X-Request-ID": sent}).headers["X-Request-ID"]
     assert (request_id == sent) == kept
-    (line,) = [line for line in json_lines(impatient.log) if line.get("request_id") == request_id]
+    (line,) = logged(impatient, request_id=request_id)
     assert line.items() >= {"event": "request", "level": "info", "method": "GET", "status": 404}.items()
     assert line["route"].startswith("/v1/rulesets/<")
 
@@ -93,6 +96,7 @@ def test_the_log_is_json_without_secrets(impatient):
     impatient.post("/v1/computer-turn", {"seed": seed})
     for data in f"{TOKEN}\r\n\r\n".encode(), head(f"Authorization Bearer {TOKEN}"):
         assert ask(impatient, data).status == 400
+    logged(impatient, request_id=impatient.get("/healthz").headers["X-Request-ID"])  # and so all before it
     lines = json_lines(impatient.log)
     assert all(line.keys() >= {"event", "level", "time"} for line in lines)
     assert all(line["request_id"] for line in lines if line["event"] == "request")
@@ -102,14 +106,16 @@ def test_the_log_is_json_without_secrets(impatient):
 
 
 def test_failures_are_logged_as_json_and_survived(data_dir):
-    faulty = f"import yatzy.play.daily; yatzy.play.daily.schedule = None; {limit('NOFILE', 100)}"
+    faulty = "import yatzy.play.daily; yatzy.play.daily.schedule = None"
     with Server(data_dir, yatzy("serve", after=faulty)) as server:
         answer = ask(server, b"GET /v1/daily/today HTTP/1.1\r\nHost: yatzy\r\n\r\n")
         assert answer.problem == (500, "internal-error")
-        (line,) = [line for line in json_lines(server.log) if line["level"] == "error"]
+        (line,) = logged(server, level="error")
         assert line["request_id"] == answer.headers["X-Request-ID"]
         assert "TypeError" in line["exception"]
 
+        (worker,) = workers(server)
+        worker.rlimit(psutil.RLIMIT_NOFILE, (100, 100))
         with contextlib.ExitStack() as stack:
             for _ in range(100):
                 stack.enter_context(Wire(server))
@@ -118,7 +124,57 @@ def test_failures_are_logged_as_json_and_survived(data_dir):
         assert events(server).count("unhandled exception") > 1
 
 
-def test_a_log_that_cannot_be_written_fails_no_request(data_dir):
-    closed = "reader, writer = os.pipe(); os.dup2(writer, 2); os.close(reader)"
-    with Server(data_dir, yatzy("serve", after=closed)) as server:
+@pytest.mark.parametrize(
+    "scene",
+    [
+        "reader, writer = os.pipe(); os.dup2(writer, 2); os.close(reader)",
+        "os.dup2(os.open('/dev/full', 1), 2)",
+    ],
+    ids=["no reader", "full disk"],
+)
+def test_a_log_that_cannot_be_written_fails_no_request(data_dir, scene):
+    with Server(data_dir, yatzy("serve", after=scene)) as server:
         assert json.loads(ask(server, post()).body)["best"]["action"] == "hold"
+        eventually(lambda: metric(server, "yatzy_log_lines_dropped_total"))
+
+
+def test_a_log_that_nobody_reads_loses_lines_and_stalls_nothing(data_dir):
+    unread = "os.dup2(os.pipe()[1], 2); import yatzy.logs; yatzy.logs.MAX_WAITING_LINES = 100"
+    with Server(data_dir, yatzy("serve", after=unread)) as server:
+        with Wire(server) as wire:
+            for _ in range(1000):
+                wire.send(HEALTH)
+                assert wire.answer().status == 200
+        assert 0 < metric(server, "yatzy_log_lines_dropped_total") < 1000
+        (worker,) = workers(server)
+        worker.kill()  # which the master logs
+        assert ask(server, HEALTH).status == 200
+        server.process.terminate()
+        assert server.process.wait(15) == 0
+
+
+@pytest.mark.parametrize("closed", ["2>&-", "<&- >&- 2>&-"])
+def test_the_server_runs_with_its_streams_closed(data_dir, closed):
+    with Server(data_dir, ["sh", "-c", f'exec "$@" {closed}', "sh", *YATZY, "serve"]) as server:
+        assert ask(server, post()).status == 200
+        (worker,) = workers(server)
+        assert os.path.samefile(f"/proc/{worker.pid}/fd/2", os.devnull)  # noqa: PTH121
+
+
+def test_a_slow_upload_is_not_the_applications_time(impatient):
+    seconds = "yatzy_http_request_duration_seconds_sum"
+    before, began = metric(impatient, seconds, route="/v1/advice"), time.monotonic()
+    with Wire(impatient, post()[:-1]) as wire:
+        time.sleep(1)
+        wire.send(post()[-1:])
+        assert wire.answer().status == 200
+    assert 0 < metric(impatient, seconds, route="/v1/advice") - before < time.monotonic() - began - 0.5
+
+
+def test_metrics_and_new_workers_need_no_file_that_a_cleaner_could_remove(data_dir):
+    with Server(data_dir) as server:
+        assert ask(server, post()).status == 200
+        (worker,) = workers(server)
+        for process in worker, worker.parent():
+            shared = [each.path for each in process.memory_maps(False) if each.perms == "rw-s"]
+            assert [path for path in shared if not path.startswith("/dev/zero")] == []

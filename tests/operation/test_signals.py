@@ -5,7 +5,6 @@ import os
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import psutil
 import pytest
@@ -13,11 +12,6 @@ import pytest
 from tests.operation.processes import events, eventually, json_lines, metric, paused, workers, yatzy
 from tests.operation.wire import HEALTH, Wire, ask, post
 from tests.server import Server
-
-
-def scratch_of(worker):
-    (directory,) = {Path(file.path).parent for file in worker.memory_maps() if file.path.endswith(".db")}
-    return directory
 
 
 def assert_clean_exit(server):
@@ -79,7 +73,6 @@ def test_sigterm_under_load_loses_no_request(data_dir):
 def test_sigterm_finishes_queued_and_running_requests_and_drops_idle_connections(data_dir):
     with Server(data_dir, idle_timeout=600) as server, contextlib.ExitStack() as stack:
         (worker,) = workers(server)
-        scratch = scratch_of(worker)
         idle, uploading, simulating = wires = [stack.enter_context(Wire(server, HEALTH)) for _ in range(3)]
         assert {wire.answer().status for wire in wires} == {200}
         uploading.send(post()[:-5])
@@ -95,7 +88,6 @@ def test_sigterm_finishes_queued_and_running_requests_and_drops_idle_connections
         uploading.send(post()[-5:])
         assert uploading.answer().status == 200
         assert_clean_exit(server)
-        assert not scratch.exists()
 
 
 def test_sigterm_reaches_a_worker_that_is_still_booting(data_dir):
@@ -110,11 +102,9 @@ def test_sigterm_reaches_a_worker_that_is_still_booting(data_dir):
 def test_ctrl_c_stops_at_once(data_dir):
     with Server(data_dir, yatzy("serve"), read_timeout=600) as server, Wire(server, HEALTH) as wire:
         assert wire.answer().status == 200
-        scratch = scratch_of(*workers(server))
         wire.send(post()[:-5])
         os.killpg(server.process.pid, signal.SIGINT)  # as a terminal does
         assert_clean_exit(server)
-        assert not scratch.exists()
 
 
 def test_sighup_replaces_the_workers_and_loses_nothing(impatient):
@@ -127,10 +117,9 @@ def test_sighup_replaces_the_workers_and_loses_nothing(impatient):
     assert metric(impatient, "yatzy_http_requests_total", route="/v1/advice") == before + len(results)
 
 
-def test_workers_follow_a_killed_master_and_the_next_start_clears_up(data_dir, impatient):
+def test_workers_follow_a_killed_master(data_dir):
     with Server(data_dir) as server:
         (worker,) = workers(server)
-        scratch = scratch_of(worker)
         server.process.kill()
 
         def gone():
@@ -139,6 +128,3 @@ def test_workers_follow_a_killed_master_and_the_next_start_clears_up(data_dir, i
             return True
 
         eventually(gone)
-    with Server(data_dir):
-        assert not scratch.exists()
-        assert scratch_of(*workers(impatient)).exists()

@@ -11,19 +11,16 @@ from tests.operation.processes import (
     UNPRIVILEGED,
     before_publishing,
     events,
-    eventually,
     finish,
     flip_a_bit,
     json_lines,
     limit,
-    metric,
     read_only,
     read_until,
     refusal,
     run,
     started,
     table_of,
-    workers,
     yatzy,
 )
 from tests.server import Server, free_port
@@ -56,9 +53,6 @@ def test_first_start_builds_the_small_tables_and_no_request_builds_more(tmp_path
         assert problem["code"] == "strategy-unavailable"
         assert "yatzy tables build maxi-yatzy-no-saving" in problem["detail"]
         assert server.post("/v1/advice", position | {"strategy": "classic"}).ok
-        for worker in workers(server):
-            (mapping,) = [m for m in worker.memory_maps(False) if m.path == str(table_of(tmp_path, "yatzy"))]
-            assert mapping.perms == "r--s"
     assert files(tmp_path) == files(data_dir)
 
 
@@ -209,46 +203,3 @@ def test_a_build_that_cannot_fit_is_refused_before_it_starts(tmp_path, scene, re
     line = refusal(run("tables", "build", "maxi-yatzy-no-saving", data_dir=tmp_path, after=scene))
     assert re.search(rf"maxi-yatzy-no-saving needs \d+ MB of free {resource}.*, and there is \d+ MB", line)
     assert files(tmp_path) == {}
-
-
-def test_a_large_table_is_checked_in_the_background_and_never_served_damaged(own_data_dir, house, tmp_path):
-    # Few dice and one roll make its 20 categories quick to solve.
-    lines = ["dice = 4", "rolls = 1", "upper_bonus = { threshold = 36, points = 50 }", "[categories]"]
-    lines += [f"upper{face}.face = {face}" for face in range(1, 7)]
-    lines += [f"four{n}.groups = [4]" for n in range(14)]
-    (house / "sound.toml").write_text("\n".join(lines))
-    (house / "flipped.toml").write_text('extends = "sound"')
-    (house / "cut.toml").write_text('extends = "sound"')
-    settings = {"data_dir": own_data_dir, "rulesets_dir": house}
-    (line,) = json_lines(run("tables", "build", "sound", "--json", **settings).stdout)
-    sound = table_of(own_data_dir, "sound")
-    flipped, cut = (sound.with_name(sound.name.replace("sound", name)) for name in ("flipped", "cut"))
-    flip_a_bit(shutil.copy(sound, flipped))
-    cut.write_bytes(b"the first few bytes")
-    slow_disk = f"""
-from yatzy.solver.store import TableFile
-def is_intact(file, check=TableFile.is_intact):
-    while file.path.stat().st_size > 10**7 and not os.path.exists({str(tmp_path / "go")!r}):
-        time.sleep(0.02)
-    return check(file)
-TableFile.is_intact = is_intact
-"""
-
-    with Server(command=yatzy("serve", after=slow_disk), **settings) as server:
-
-        def advise(ruleset):
-            return server.post("/v1/advice", {"ruleset": ruleset, "dice": [1, 2, 3, 4], "rolls_left": 0})
-
-        assert server.post("/v1/advice", ADVICE).ok
-        for response in advise("sound"), advise("flipped"):
-            assert (response.status_code, response.json()["code"]) == (503, "table-checking")
-            assert response.headers["Retry-After"]
-        (tmp_path / "go").touch()
-        eventually(lambda: advise("sound").ok)
-        assert value(server, "sound") == line["expected_score"]
-        for name, path in ("flipped", flipped), ("cut", cut):
-            assert advise(name).json()["code"] == "strategy-unavailable"
-            assert f"{path} is damaged and is not used. Run `yatzy tables build {name}`." in events(server)
-            assert metric(server, "yatzy_table_ready", ruleset=name) == 0
-        assert metric(server, "yatzy_table_ready", ruleset="sound") == 1
-        assert built(server) == set()

@@ -10,6 +10,8 @@ from tests.operation.processes import ADVICE
 
 BODY = json.dumps(ADVICE).encode()
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: yatzy\r\n\r\n"
+BUNDLE = b"GET /docs/swagger/swagger-ui-bundle.js HTTP/1.1\r\nHost: yatzy\r\n\r\n"
+CHUNKED = "Transfer-Encoding: chunked"
 
 
 def head(*headers, path="/v1/advice"):
@@ -19,6 +21,11 @@ def head(*headers, path="/v1/advice"):
 
 def post(*headers, body=BODY, path="/v1/advice"):
     return head(f"Content-Length: {len(body)}", *headers, path=path) + body
+
+
+def chunked(body, path="/v1/advice", size=5000):
+    pieces = [body[first : first + size] for first in range(0, len(body), size)]
+    return head(CHUNKED, path=path) + b"".join(b"%x\r\n%s\r\n" % (len(p), p) for p in [*pieces, b""])
 
 
 class Answer(NamedTuple):
@@ -53,6 +60,7 @@ class Wire(contextlib.AbstractContextManager):
     def answer(self, to_head=False):
         if not (line := self._file.readline()):
             raise ConnectionResetError("closed without an answer")
+        assert line.startswith(b"HTTP/1."), line
         headers = parse_headers(self._file)
         length = 0 if to_head else int(headers.get("Content-Length", 0))
         body = self._file.read(length)

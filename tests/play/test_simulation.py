@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from tests.play.fairness import assert_fair, assert_uniform
-from tests.play.players import follow_advice
+from tests.play.players import follow_advice, simulate
 from tests.rules.cards import card_of, lowest_scores, random_game
 from yatzy.play import simulation
-from yatzy.play.simulation import Player, simulate
+from yatzy.play.simulation import Player
 from yatzy.play.strategies import STRATEGIES
 from yatzy.rules.scorecard import Scorecard
 
@@ -94,15 +94,12 @@ def test_the_chance_to_win_with_a_last_yatzy(engines):
 
 
 @pytest.mark.parametrize("name", ["yatzy", "yahtzee", "yatzy-sabotage", "maxi-yatzy"])
-def test_a_seed_gives_the_same_result_on_any_number_of_threads(engines, name, monkeypatch):
+def test_a_seed_gives_the_same_result_on_any_number_of_threads(engines, name):
     engine = engines[name]
     players = fresh_players(engine, *engine.strategies[:2])
     alone = simulate(engine, players, 333, "seed")
-    monkeypatch.setattr(
-        simulation, "_WORK_PER_BATCH", 0
-    )  # the smallest batches, so that all threads get some
-    for threads in 1, 2, 5:
-        assert simulate(engine, players, 333, "seed", threads=threads) == alone
+    for threads in 1, 2, 5:  # in the smallest steps, so that all threads get some
+        assert simulate(engine, players, 333, "seed", threads=threads, seconds=0) == alone
     assert simulate(engine, players, 333, "other")["players"] != alone["players"]
 
 

@@ -91,12 +91,10 @@ SOLVED = [name for name in SLOW_GAMES if not name.startswith("maxi")]
 
 
 def solved(rules, threads=1):
-    engine = Engine(rules)
     with pytest.MonkeyPatch.context() as patch:
         if rules.id.endswith("-packed"):
             patch.setattr(build, "PACKED_ABOVE", 0)
-        engine.attach(build.solve(rules, threads))
-    return engine
+        return Engine(rules, build.solve(rules, threads))
 
 
 def load_files(texts):

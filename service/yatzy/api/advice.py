@@ -7,9 +7,10 @@ from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
+from yatzy.api.gate import give_way
 from yatzy.api.reading import Loader
 from yatzy.api.resource import Resource
-from yatzy.api.service import Service, let_others_run
+from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Refusal, invalid
 from yatzy.play.advice import advise, advise_and_explain, advise_declaration
@@ -39,7 +40,7 @@ class Position(Schema):
 class AdviceRequest(Position):
     """A moment after a roll, and how much to say about it."""
 
-    ruleset = shapes.ruleset()
+    ruleset = shapes.ruleset_of_cards()
     strategy = shapes.strategy()
     limit = shapes.integer(1, **optional("The most options to return; all if absent."))
     explain = Flag(**optional("Add to each hold where the turn will end under optimal play."))
@@ -58,7 +59,7 @@ class Advice(Schema):
 class BatchAdviceRequest(Schema):
     """Many positions under one rule set."""
 
-    ruleset = shapes.ruleset()
+    ruleset = shapes.ruleset_of_cards()
     strategy = shapes.strategy()
     limit = shapes.integer(
         1, **optional(f"Options for each position; at most {MAX_BATCH_MOVES} in all.", load_default=1)
@@ -77,7 +78,7 @@ class BatchAdvice(Schema):
 class DeclarationRequest(Schema):
     """The moment at which a category is declared."""
 
-    ruleset = shapes.ruleset()
+    ruleset = shapes.ruleset_of_cards()
     scorecard = shapes.scorecard()
     dice = shapes.dice(**optional("The first roll; sabotage only, and required there."))
 
@@ -107,7 +108,7 @@ def _parse(rules: RuleSet, given: dict[str, Any]) -> position.Position:
     return parsed
 
 
-@resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest, errors=(503,))
+@resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest)
 def get_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Recommend a move
 
@@ -115,29 +116,27 @@ def get_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     tie with it; then scores come first, in card order, and then holds of the most dice.
     """
     strategy, limit = body["strategy"], body.get("limit")
-    engine = service.engine(body["ruleset"], strategy)
+    engine = service.engine(body, strategy)
     parsed = _parse(engine.rules, body)
     if body.get("explain"):
         return advise_and_explain(engine, strategy, parsed, limit)
     return advise(engine, strategy, [parsed], limit)[0]
 
 
-@resource.operation(
-    "/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, errors=(429, 503), batch=True
-)
+@resource.operation("/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, batch=True)
 def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Recommend moves for many positions
 
     The same answers as one request for each, many times faster. One bad position refuses the whole batch.
     """
     strategy, limit, positions = body["strategy"], body["limit"], body["positions"]
-    engine = service.engine(body["ruleset"], strategy)
     if type(positions) is not list:
         raise invalid("Must be a list.", "positions")
     if len(positions) > MAX_POSITIONS:
         raise Refusal("limit-exceeded", f"A batch has at most {MAX_POSITIONS} positions.", "positions")
     if len(positions) * limit > MAX_BATCH_MOVES:
         raise Refusal("limit-exceeded", f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
+    engine = service.engine(body, strategy)
     engine.strategy(strategy)  # refused if unavailable, even with no positions
     results: list[orjson.Fragment] = []
     for first in range(0, len(positions), _CHUNK):
@@ -150,19 +149,17 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
         results += [
             orjson.Fragment(orjson.dumps(advice)) for advice in advise(engine, strategy, chunk, limit)
         ]
-        let_others_run()
+        give_way()
     return {"results": results}
 
 
-@resource.operation(
-    "/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest, errors=(503,)
-)
+@resource.operation("/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest)
 def get_declaration(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Recommend a declaration
 
     In preselect the player declares before rolling. In sabotage the opponent declares after the first
     roll, and the best choice is the one that leaves the roller least.
     """
-    engine = service.engine(body["ruleset"], "optimal")
+    engine = service.engine(body, "optimal")
     card = Scorecard.parse(engine.rules, body.get("scorecard"))
     return {"options": advise_declaration(engine, card, body.get("dice"))}

@@ -6,7 +6,6 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Flask, Request, Response, request
 from flask.sessions import NullSession, SessionInterface
-from flask_compress import Compress
 from flask_cors import CORS
 from werkzeug.routing import Rule
 
@@ -24,14 +23,16 @@ from yatzy.api import (
     spec,
     turns,
 )
+from yatzy.api.delivery import COMPRESS_FROM_BYTES, Content
 from yatzy.api.observer import Observer
-from yatzy.api.resource import json_response
 from yatzy.api.service import Service
+from yatzy.play.daily import Dealer
+from yatzy.play.engine import Engines
+from yatzy.settings import Settings
 
 RESOURCES = [
     module.resource for module in (rulesets, scoring, advice, turns, simulations, reviews, daily, probes)
 ]
-COMPRESS_FROM_BYTES = 8192
 
 
 class NoSessions(SessionInterface):
@@ -70,7 +71,7 @@ class Application(Flask):
         if type(rv) is not bytes:
             return super().finalize_request(rv, from_error_handler)
         if len(rv) >= COMPRESS_FROM_BYTES or "HTTP_ORIGIN" in request.environ:
-            return super().finalize_request(json_response(rv))
+            return super().finalize_request(Content(rv).send())
 
         # Neither compression nor CORS has anything to add, and a Response costs more than the advice in it.
         def send(environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
@@ -80,17 +81,17 @@ class Application(Flask):
         return send
 
 
-def create_app(service: Service) -> Flask:
-    app, settings = Application("yatzy", static_folder=None), service.settings
-    app.extensions["yatzy"] = service
+def create_app(settings: Settings, engines: Engines, dealer: Dealer) -> Flask:
+    app = Application("yatzy", static_folder=None)
     app.url_map.merge_slashes = False  # a redirect would be the one answer that is not JSON
     app.register_error_handler(Exception, problems.respond_to)
     pages.register(app, spec.register(app, RESOURCES), settings.game)
-    app.config.update(COMPRESS_MIN_SIZE=COMPRESS_FROM_BYTES, COMPRESS_LEVEL=1, COMPRESS_BR_LEVEL=1)
-    Compress(app)
+    routes = [rule.rule for rule in app.url_map.iter_rules()]
+    app.extensions["yatzy"] = service = Service(settings, engines, dealer, routes)
     if settings.cors_origins:
         _allow_origins(app, settings.cors_origins)
-    app.wsgi_app = Observer(app.wsgi_app, logs.logger() if settings.access_log else None)  # type: ignore[method-assign]
+    log = logs.logger() if settings.access_log else None
+    app.wsgi_app = Observer(app.wsgi_app, service.metrics, log)  # type: ignore[method-assign]
     return app
 
 
@@ -104,7 +105,7 @@ def _allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
         always_send=anyone,
         vary_header=False,
         methods=["GET", "POST"],
-        expose_headers=["ETag", "Retry-After", "X-Request-ID"],
+        expose_headers=["ETag", "Retry-After", "WWW-Authenticate", "X-Request-ID"],
         max_age=7200,
     )
     if not anyone:

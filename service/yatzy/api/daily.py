@@ -9,7 +9,8 @@ from flask import Response, request
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
-from yatzy.api.resource import Resource, cacheable, uncacheable
+from yatzy.api.delivery import cacheable, uncacheable
+from yatzy.api.resource import Resource
 from yatzy.api.reviews import RecordedGame, Review
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional, sometimes
@@ -25,7 +26,7 @@ resource = Resource("daily", __name__, url_prefix="/v1", description="The same d
 
 
 def _series() -> fields.String:
-    description = "Gives an app or league its own dice. One that starts `private-` needs the operator token."
+    description = "Gives an app or league its own dice. One that starts `private` needs the operator token."
     return shapes.text(SERIES_PATTERN, **optional(description, load_default=DEFAULT_SERIES))
 
 
@@ -93,7 +94,7 @@ def _authorise(service: Service, series: str, day: date) -> None:
     "getDaily",
     DailyChallenge,
     query=DailyQuery,
-    errors=(304, 403, 404, 503),
+    errors=(304, 403, 404, 412),
     security=_OPERATOR,
 )
 def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
@@ -101,7 +102,7 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
 
     A date is public once it has begun anywhere on Earth. `today` may be cached until midnight in `tz`.
     """
-    engine = service.engine(query["ruleset"])
+    engine = service.engine(query)
     day, seconds = (
         today(zoneinfo.ZoneInfo(query["tz"]), now()) if date == "today" else (parse_date(date), _DATE_SECONDS)
     )
@@ -115,7 +116,7 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
     "verifyDaily",
     VerifiedGame,
     body=VerifyRequest,
-    errors=(403, 404, 503),
+    errors=(403, 404),
     security=_OPERATOR,
 )
 def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
@@ -128,6 +129,6 @@ def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
     """
     if date == "today":
         raise invalid("Send the game's own date, since today may have passed while it was played.", "date")
-    engine, day = service.engine(body["ruleset"]), parse_date(date)
+    engine, day = service.engine(body), parse_date(date)
     _authorise(service, body["series"], day)
     return uncacheable(service.dealer.verify(engine, body["series"], day, body["turns"]))

@@ -1,63 +1,69 @@
-"""Prometheus metrics. Every label has a fixed set of values, whatever clients send.
+"""Prometheus metrics. Every label has a fixed set of values, whatever clients send."""
 
-prometheus-client decides at import whether workers share counts, so the server imports this module late.
-"""
+from bisect import bisect_left
+from collections.abc import Collection, Iterator
+from http import HTTPStatus
+from itertools import accumulate
 
-import os
-from collections.abc import Iterator
-from functools import cache
-from typing import Any
-
-from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
-from prometheus_client.core import GaugeMetricFamily, Metric
-from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
+from prometheus_client.utils import floatToGoString
 
-from yatzy import __version__
-from yatzy.play.engine import READY, Engines
+from yatzy import __version__, logs
+from yatzy.api.problems import STATUSES
+from yatzy.counts import Counts
+from yatzy.play.engine import Engines
+from yatzy.play.strategies import STRATEGIES
 from yatzy.solver.store import file_name, file_size
 
-_OWN = CollectorRegistry()
-_METHODS = {"GET", "HEAD", "POST", "OPTIONS"}
+UNMATCHED = "unmatched"
+_METHODS = ("GET", "HEAD", "POST", "OPTIONS")
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
-
-REQUESTS = Counter("yatzy_http_requests", "Requests answered.", ["route", "method", "status"], registry=_OWN)
-LATENCY = Histogram(
-    "yatzy_http_request_duration_seconds",
-    "Time in the application.",
-    ["route"],
-    buckets=_SECONDS,
-    registry=_OWN,
-)
-ERRORS = Counter("yatzy_http_errors", "Problems returned, by their code.", ["route", "code"], registry=_OWN)
-USES = Counter("yatzy_uses", "Uses of a rule set and strategy.", ["ruleset", "strategy"], registry=_OWN)
-SHED = Counter("yatzy_shed", "Heavy jobs refused with 429.", ["work"], registry=_OWN)
+_BUCKETS = [*map(floatToGoString, _SECONDS), "+Inf"]
 
 
-@cache
-def _child(metric: Counter | Histogram, *labels: str) -> Any:
-    """`labels` takes a lock and checks its arguments, which is too slow to do for each request."""
-    return metric.labels(*labels)
-
-
-def count_request(route: str, method: str, status: str, problem: str | None, seconds: float) -> None:
-    _child(REQUESTS, route, method if method in _METHODS else "other", status).inc()
-    _child(LATENCY, route).observe(seconds)
-    if problem:
-        _child(ERRORS, route, problem).inc()
-
-
-def count_use(ruleset: str, strategy: str) -> None:
-    _child(USES, ruleset, strategy).inc()
-
-
-class _Facts(Collector):
-    """What is the same in every worker, read at the time of the scrape."""
-
-    def __init__(self, engines: Engines, key_id: str) -> None:
+class Metrics(Collector):
+    def __init__(self, routes: Collection[str], engines: Engines, key_id: str) -> None:
         self._engines, self._key_id = engines, key_id
+        routes = sorted({*routes, UNMATCHED})
+        statuses = [str(status.value) for status in HTTPStatus]
+        self._requests = Counts(route=routes, method=(*_METHODS, "other"), status=statuses)
+        self._errors = Counts(route=routes, code=STATUSES)
+        self._durations, self._seconds = Counts(route=routes, le=_BUCKETS), Counts(route=routes)
+        self.uses = Counts(ruleset=engines, strategy=(*STRATEGIES, "none"))
+        self.shed = Counts(work=("simulation", "batch", "transfer"))
+
+    def count_request(
+        self, route: str, method: str, status: str, problem: str | None, seconds: float
+    ) -> None:
+        self._requests.add(route, method if method in _METHODS else "other", status)
+        self._durations.add(route, _BUCKETS[bisect_left(_SECONDS, seconds)])
+        self._seconds.add(route, amount=seconds)
+        if problem:
+            self._errors.add(route, problem)
 
     def collect(self) -> Iterator[Metric]:
+        yield _counter("yatzy_http_requests", "Requests answered.", self._requests)
+        yield _counter("yatzy_http_errors", "Problems returned, by their code.", self._errors)
+        yield _counter("yatzy_uses", "Uses of a rule set and strategy.", self.uses)
+        yield _counter("yatzy_shed", "Work that a busy worker turned away.", self.shed)
+        dropped = sum(logs.DROPPED.totals().values())
+        yield CounterMetricFamily("yatzy_log_lines_dropped", "Log lines that stderr did not take.", dropped)
+        yield self._latency()
+        yield from self._facts()
+
+    def _latency(self) -> Metric:
+        histogram = HistogramMetricFamily(
+            "yatzy_http_request_duration_seconds", "Time in the application.", labels=["route"]
+        )
+        durations, seconds = self._durations.totals(), self._seconds.totals()
+        for route in dict.fromkeys(route for route, _ in durations):
+            within = accumulate(durations.get((route, bucket), 0) for bucket in _BUCKETS)
+            histogram.add_metric([route], list(zip(_BUCKETS, within, strict=True)), seconds.get((route,), 0))
+        return histogram
+
+    def _facts(self) -> Iterator[Metric]:
+        """What is the same in every worker."""
         build = GaugeMetricFamily(
             "yatzy_build_info",
             "The version, and the daily secret's fingerprint.",
@@ -71,15 +77,14 @@ class _Facts(Collector):
             "yatzy_table_bytes", "The size of each table that is served.", labels=["ruleset", "file"]
         )
         for name, engine in self._engines.items():
-            ready.add_metric([name], engine.state == READY)
-            if engine.state == READY:
+            ready.add_metric([name], served := engine.table is not None)
+            if served:
                 size.add_metric([name, file_name(engine.rules)], file_size(engine.rules))
         yield from (build, ready, size)
 
 
-def exposition(engines: Engines, key_id: str) -> bytes:
-    registry = CollectorRegistry()
-    shared = "PROMETHEUS_MULTIPROC_DIR" in os.environ
-    registry.register(MultiProcessCollector(None) if shared else _OWN)  # type: ignore[no-untyped-call]
-    registry.register(_Facts(engines, key_id))
-    return generate_latest(registry)
+def _counter(name: str, description: str, counts: Counts) -> Metric:
+    counter = CounterMetricFamily(name, description, labels=counts.labels)
+    for values, total in counts.totals().items():
+        counter.add_metric(values, total)
+    return counter

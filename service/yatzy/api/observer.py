@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from secure import ContentSecurityPolicy, Secure, XContentTypeOptions
 
-from yatzy.api import metrics
+from yatzy.api.metrics import UNMATCHED, Metrics
 
 _is_request_id = re.compile(r"[A-Za-z0-9._:=-]{1,128}").fullmatch
 _POLICY = ContentSecurityPolicy().default_src("'none'").frame_ancestors("'none'")
@@ -19,11 +19,11 @@ _DATA_HEADERS = list(Secure(csp=_POLICY, xcto=XContentTypeOptions()).headers.ite
 class Observer:
     """WSGI middleware, which costs a fraction of the same work in Flask's hooks."""
 
-    def __init__(self, app: WSGIApplication, log: Any = None) -> None:
-        self._app, self._log = app, log
+    def __init__(self, app: WSGIApplication, metrics: Metrics, log: Any = None) -> None:
+        self._app, self._metrics, self._log = app, metrics, log
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        began = perf_counter()
+        environ["yatzy.began"] = perf_counter()  # and again once a body has arrived
         request_id = environ.get("HTTP_X_REQUEST_ID")
         if not request_id or not _is_request_id(request_id):
             request_id = os.urandom(8).hex()
@@ -32,9 +32,9 @@ class Observer:
         def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
             # The route and not the URL, which can hold a seed, is what gets counted and logged.
             rule = environ["werkzeug.request"].url_rule
-            route, method = rule.rule if rule else "unmatched", environ["REQUEST_METHOD"]
-            problem, seconds = environ.get("yatzy.problem"), perf_counter() - began
-            metrics.count_request(route, method, status[:3], problem, seconds)
+            route, method = rule.rule if rule else UNMATCHED, environ["REQUEST_METHOD"]
+            problem, seconds = environ.get("yatzy.problem"), perf_counter() - environ["yatzy.began"]
+            self._metrics.count_request(route, method, status[:3], problem, seconds)
             if self._log:
                 self._log.info(
                     "request", request_id=request_id, method=method, route=route,

@@ -3,10 +3,9 @@
 from flask import Response, current_app
 from flask_smorest import Blueprint
 from marshmallow import Schema, fields
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
-from yatzy.api import metrics
-from yatzy.api.resource import uncacheable
+from yatzy.api.delivery import Content, uncacheable
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
 
@@ -36,8 +35,7 @@ def check_health() -> Response:
 def check_readiness() -> Response:
     """Check that the service is ready
 
-    The port opens only once the start-up tables are loaded. A large table that is still being checked
-    holds back its own rule set alone.
+    The port opens only once every table has been checked and loaded.
     """
     return uncacheable({"status": "ready"})
 
@@ -51,6 +49,4 @@ def get_metrics() -> Response:
     Prometheus text, summed over this server's workers.
     """
     service: Service = current_app.extensions["yatzy"]
-    return Response(
-        metrics.exposition(service.engines, service.dealer.key_id), content_type=CONTENT_TYPE_PLAIN_0_0_4
-    )
+    return Content(generate_latest(service.metrics), CONTENT_TYPE_PLAIN_0_0_4).send()

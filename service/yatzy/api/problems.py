@@ -9,7 +9,7 @@ from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from yatzy.api.shapes import given
-from yatzy.errors import Refusal, unknown
+from yatzy.errors import Path, Refusal, unknown
 
 MEDIA_TYPE = "application/problem+json"
 STATUSES = {
@@ -19,10 +19,13 @@ STATUSES = {
     "not-found": 404,
     "method-not-allowed": 405,
     "request-timeout": 408,
+    "client-left": 408,
+    "precondition-failed": 412,
     "too-large": 413,
     "unsupported-media-type": 415,
     "invalid-request": 422,
     "unknown-ruleset": 422,
+    "ruleset-mismatch": 422,
     "unknown-category": 422,
     "illegal-category": 422,
     "impossible-scorecard": 422,
@@ -35,7 +38,6 @@ STATUSES = {
     "game-unfinished": 422,
     "busy": 429,
     "internal-error": 500,
-    "table-checking": 503,
 }
 
 
@@ -54,19 +56,32 @@ class Problem(Schema):
     status = fields.Integer(**given("The HTTP status."))
     detail = fields.String(**given("The cause, for a developer to read. Its wording may change."))
     code = fields.String(**given(f"Stable; more may come. Now: {', '.join(STATUSES)}."))
-    errors = fields.List(fields.Nested(ProblemCause), **given("The first fault found, if it has a place."))
+    errors = fields.List(
+        fields.Nested(ProblemCause),
+        **given("Every fault of a card, and else the first fault, if it has a place."),
+    )
+
+
+def _pointer(path: Path) -> str:
+    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
 
 
 def problem_body(refusal: Refusal, status: int) -> bytes:
-    pointer = "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in refusal.path)
+    faults = [(_pointer(fault.path), fault.detail) for fault in (refusal, *refusal.others)]
     return orjson.dumps(
         {
             "type": f"urn:yatzy:problem:{refusal.code}",
             "title": HTTPStatus(status).phrase,
             "status": status,
-            "detail": f"{pointer[1:]}: {refusal.detail}" if pointer else refusal.detail,
+            "detail": " ".join(
+                f"{pointer[1:]}: {detail}" if pointer else detail for pointer, detail in faults
+            ),
             "code": refusal.code,
-            "errors": [{"pointer": pointer, "detail": refusal.detail}] if pointer or status == 422 else [],
+            "errors": [
+                {"pointer": pointer, "detail": detail}
+                for pointer, detail in faults
+                if pointer or status == 422
+            ],
         }
     )
 
@@ -91,7 +106,10 @@ def respond_to(error: Exception) -> Response:
             "internal-error", "The service failed. Its log has the cause, under this X-Request-ID."
         )
     status = status or STATUSES[refusal.code]
-    if status in (429, 503):
+    if status == 429:
         headers["Retry-After"] = "1"
+    elif status == 403:  # RFC 6750 gives an error only to a client that has tried a bearer token
+        tried = request.headers.get("Authorization", "").lower().startswith("bearer ")
+        headers["WWW-Authenticate"] = 'Bearer realm="yatzy"' + ', error="invalid_token"' * tried
     request.environ["yatzy.problem"] = refusal.code
     return Response(problem_body(refusal, status), status, headers, content_type=MEDIA_TYPE)

@@ -1,5 +1,6 @@
 """Reading a request strictly: its size, its JSON, and its fields by a marshmallow schema."""
 
+from time import perf_counter
 from typing import Any
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
@@ -7,17 +8,24 @@ from wsgiref.types import WSGIEnvironment
 import orjson
 from gunicorn.http.errors import ParseException
 from marshmallow import Schema, ValidationError, missing
+from marshmallow.fields import List
 
 from yatzy.errors import Refusal, as_object, clip, flatten, invalid
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_BATCH_BYTES = 1024 * 1024
+_GZIP_MAGIC = b"\x1f\x8b"
+_COMPRESSIONS = {"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}
 
 
 def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
     content_type = environ.get("CONTENT_TYPE", "")
     if content_type.partition(";")[0].strip().lower() != "application/json":
         raise Refusal("unsupported-media-type", "Send the body with Content-Type: application/json.")
+    if (coding := environ.get("HTTP_CONTENT_ENCODING", "").partition(",")[0].lower()) in _COMPRESSIONS:
+        raise Refusal(
+            "unsupported-media-type", f"Send the body uncompressed, not with Content-Encoding: {coding}."
+        )
     # A chunked body states no length, so one byte too many is asked for.
     length = int(environ.get("CONTENT_LENGTH") or -1)
     try:
@@ -28,8 +36,12 @@ def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
         raise Refusal("request-timeout", "The body did not arrive in time.") from None
     except (OSError, ParseException):
         raise Refusal("bad-request", "The body is cut short, or its chunks are malformed.") from None
+    finally:
+        environ["yatzy.began"] = perf_counter()  # the time so far was the client's
     if length > limit or len(body) > limit:
         raise Refusal("too-large", f"This operation takes a body of at most {limit:,} bytes.")
+    if len(body) < length:
+        raise Refusal("bad-request", f"The body is cut short, at {len(body):,} of its {length:,} bytes.")
     return body
 
 
@@ -37,7 +49,8 @@ def parse_json(body: bytes) -> object:
     try:
         return orjson.loads(body.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise Refusal("malformed-json", "The body is not UTF-8.") from None
+        cause = "compressed with gzip. Send it as it is" if body.startswith(_GZIP_MAGIC) else "not UTF-8"
+        raise Refusal("malformed-json", f"The body is {cause}.") from None
     except orjson.JSONDecodeError as error:
         raise Refusal("malformed-json", f"The body is not valid JSON: {error}.") from None
 
@@ -52,20 +65,22 @@ def parse_query(query: str) -> dict[str, str]:
 
 
 class Loader:
-    """Loads a schema's fields, with null for absent and a hint for a misspelt name.
+    """Loads a schema's fields, with a hint for a misspelt name.
 
+    Null means absent. So does an empty list that is optional, which is how generated clients leave one out.
     It visits only the fields that were sent, which takes a third of the time of `Schema.load`.
     """
 
     def __init__(self, schema: type[Schema]) -> None:
         self._fields = fields = schema().load_fields
         self._required = [name for name, field in fields.items() if field.required]
+        self._optional_lists = {name for name, f in fields.items() if isinstance(f, List) and not f.required}
         self._defaults = {name: f.load_default for name, f in fields.items() if f.load_default is not missing}
 
     def __call__(self, data: object) -> dict[str, Any]:
         loaded = self._defaults.copy()
         for name, value in as_object(data, self._fields).items():
-            if value is not None:
+            if value is not None and (value != [] or name not in self._optional_lists):
                 try:
                     loaded[name] = self._fields[name].deserialize(value)
                 except ValidationError as error:

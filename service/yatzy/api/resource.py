@@ -1,7 +1,6 @@
 """A blueprint whose operations are documented by flask-smorest and served without its layers of wrappers."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -15,25 +14,7 @@ from yatzy.api.service import Service
 from yatzy.api.spec import response_name
 
 View = Callable[..., Any]
-
-
-def json_response(body: bytes) -> Response:
-    return Response(body, content_type="application/json")
-
-
-def cacheable(value: object, seconds: int) -> Response:
-    """A response that anyone may keep, and revalidate by its ETag."""
-    response = json_response(orjson.dumps(value))
-    response.headers["Cache-Control"] = f"public, max-age={seconds}"
-    response.add_etag()
-    response.make_conditional(request)
-    return response
-
-
-def uncacheable(value: object) -> Response:
-    response = json_response(orjson.dumps(value))
-    response.headers["Cache-Control"] = "no-store"
-    return response
+_LARGE_BATCH_BYTES = 32 * 1024  # a batch of this size can have the most positions
 
 
 class Resource(Blueprint):  # type: ignore[misc]
@@ -63,9 +44,13 @@ class Resource(Blueprint):  # type: ignore[misc]
                 documented = self.arguments(body)(documented)
             if query is not Schema:
                 documented = self.arguments(query, location="query")(documented)
-            for status in sorted({*errors, 422, *((400, 408, 413, 415) if body else ())}):
+            for status in sorted({*errors, 422, *((400, 408, 413, 415, 429) if body else ())}):
                 documented = self.alt_response(status, response_name(status))(documented)
             documented = self.doc(operationId=operation_id, **doc)(documented)
+
+            def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> Response | bytes:
+                result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
+                return result if isinstance(result, Response) else orjson.dumps(result)
 
             @wraps(documented)
             def serve(**path: str) -> Response | bytes:
@@ -74,9 +59,10 @@ class Resource(Blueprint):  # type: ignore[misc]
                 text = environ.get("QUERY_STRING")
                 fields = load_query(parse_query(text)) if text else no_query
                 raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
-                with service.batches.turn() if batch else nullcontext():
-                    result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
-                    return result if isinstance(result, Response) else orjson.dumps(result)
+                if not batch:
+                    return answer(service, fields, raw, path)
+                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES), service.batches.turn():
+                    return answer(service, fields, raw, path)
 
             self.route(rule, methods=["POST" if body else "GET"])(serve)
             return view

@@ -78,12 +78,12 @@ class Review(Account, shapes.WithCard):
     accuracy = _exact("The share of decisions, from 0 to 1, without loss.")
 
 
-@resource.operation("/reviews", "reviewGame", Review, body=ReviewRequest, errors=(503,))
+@resource.operation("/reviews", "reviewGame", Review, body=ReviewRequest)
 def review_game(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Review a game
 
     Replays a whole or partial game, and gives each roll's luck and each decision's loss. An impossible
     game is refused with a pointer to the turn and roll.
     """
-    engine = service.engine(body["ruleset"])
+    engine = service.engine(body)
     return review(engine, replay(engine.rules, body["turns"], body.get("seed")))

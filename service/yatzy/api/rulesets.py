@@ -6,12 +6,14 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
-from yatzy.api.resource import Resource, cacheable
+from yatzy.api.delivery import cacheable
+from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
-from yatzy.play.engine import CHECKING, READY, Engine
+from yatzy.play.engine import Engine
 from yatzy.play.simulation import games_per_second
 from yatzy.rules.category import LANGUAGES
+from yatzy.rules.scorecard import Scorecard
 
 resource = Resource("rulesets", __name__, url_prefix="/v1", description="The games that this server knows.")
 _FRESH_SECONDS = 300
@@ -96,7 +98,6 @@ class PointsTable(Schema):
 
 def _describe(engine: Engine, language: str) -> dict[str, Any]:
     rules, joker = engine.rules, engine.rules.joker
-    table = engine.table if engine.state == READY else None
     return {
         "id": rules.id,
         "name": rules.names[language],
@@ -116,40 +117,33 @@ def _describe(engine: Engine, language: str) -> dict[str, Any]:
             }
             for category, points in zip(rules.categories, rules.possible_points, strict=True)
         ],
-        "expected_score": table and round(table.game_value(rules), 4),
+        "expected_score": engine.expected_score(Scorecard(rules, {})),
         "strategies": engine.strategies,
         "max_simulated_games": games_per_second(rules),
     }
 
 
-def _fresh_seconds(*engines: Engine) -> int:
-    """A table that is being checked is about to change the description."""
-    return 0 if any(engine.state == CHECKING for engine in engines) else _FRESH_SECONDS
-
-
-@resource.operation("/rulesets", "listRulesets", RulesetList, query=LanguageQuery, errors=(304,))
+@resource.operation("/rulesets", "listRulesets", RulesetList, query=LanguageQuery, errors=(304, 412))
 def list_rulesets(service: Service, query: dict[str, Any]) -> Response:
     """List the rule sets
 
     The built-in ones and this server's house rules, the default first.
     """
     engines = service.engines.values()
-    seconds = _fresh_seconds(*engines)
-    return cacheable({"rulesets": [_describe(engine, query["lang"]) for engine in engines]}, seconds)
+    return cacheable({"rulesets": [_describe(engine, query["lang"]) for engine in engines]}, _FRESH_SECONDS)
 
 
-@resource.operation("/rulesets/<id>", "getRuleset", Ruleset, query=LanguageQuery, errors=(304, 404))
+@resource.operation("/rulesets/<id>", "getRuleset", Ruleset, query=LanguageQuery, errors=(304, 404, 412))
 def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
     """Describe a rule set
 
     Its card, its settings and the strategies that can play it.
     """
     engine = service.engines.find(id, "not-found")
-    seconds = _fresh_seconds(engine)
-    return cacheable(_describe(engine, query["lang"]), seconds)
+    return cacheable(_describe(engine, query["lang"]), _FRESH_SECONDS)
 
 
-@resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404))
+@resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404, 412))
 def get_points(service: Service, query: dict[str, Any], id: str) -> Response:
     """Get every roll's points
 

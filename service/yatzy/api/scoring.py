@@ -18,7 +18,7 @@ resource = Resource("scoring", __name__, url_prefix="/v1", description="Points, 
 class ScorecardRequest(Schema):
     """A card between turns."""
 
-    ruleset = shapes.ruleset()
+    ruleset = shapes.ruleset_of_cards()
     scorecard = shapes.scorecard()
 
 
@@ -75,7 +75,7 @@ def score(service: Service, body: dict[str, Any]) -> dict[str, Any]:
 
     Ends a turn. Send the returned card with the next one.
     """
-    rules = service.engine(body["ruleset"]).rules
+    rules = service.engine(body).rules
     if rules.saving and "rolls_left" not in body:
         raise invalid(f"{rules.id} saves unused rolls, so this field is required.", "rolls_left")
     points, card = Position.parse(rules, body).score(rules.find(body["category"], "category"))
@@ -88,16 +88,16 @@ def list_categories(service: Service, body: dict[str, Any]) -> dict[str, Any]:
 
     Every category with the points that the dice earn there, and the reason if they may not go there.
     """
-    position = Position.parse(service.engine(body["ruleset"]).rules, body)
+    position = Position.parse(service.engine(body).rules, body)
     return {"categories": position.categories(), "totals": position.card.totals()}
 
 
-@resource.operation("/scorecard", "checkScorecard", ScorecardSummary, body=ScorecardRequest, errors=(503,))
+@resource.operation("/scorecard", "checkScorecard", ScorecardSummary, body=ScorecardRequest)
 def check_scorecard(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Check and total a card
 
     For a card between turns, such as one that a scorekeeper has typed in. An impossible card is refused.
     """
-    engine = service.engine(body["ruleset"])
-    card, table = Scorecard.parse(engine.rules, body.get("scorecard")), engine.table
-    return {"totals": card.totals(), "expected_score": table and round(table.expected_score(card), 4)}
+    engine = service.engine(body)
+    card = Scorecard.parse(engine.rules, body.get("scorecard"))
+    return {"totals": card.totals(), "expected_score": engine.expected_score(card)}

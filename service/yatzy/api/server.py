@@ -1,34 +1,33 @@
 """`yatzy serve`: everything is loaded once, then gunicorn forks workers that share it."""
 
-import contextlib
 import gc
 import logging
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
-import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
-from yatzy import litter, logs
+from yatzy import counts, logs
+from yatzy.api.connection import CONNECTIONS
 from yatzy.errors import SetupError
 from yatzy.settings import Settings
 
+if TYPE_CHECKING:
+    from yatzy.api.metrics import Metrics
+
 GRACE_SECONDS = 20
-CONNECTIONS = 1000  # for each worker; more wait their turn
-_SCRATCH_BYTES = 1 << 18  # for each worker's metrics
 
 
 class Server(BaseApplication):  # type: ignore[misc]
-    def __init__(self, app: WSGIApplication, settings: Settings, scratch: str | None = None) -> None:
-        self.app, self.settings, self.scratch = app, settings, scratch
+    def __init__(self, app: WSGIApplication, settings: Settings, metrics: "Metrics") -> None:
+        self.app, self.settings, self.metrics = app, settings, metrics
         super().__init__()
 
     def load_config(self) -> None:
@@ -37,12 +36,13 @@ class Server(BaseApplication):  # type: ignore[misc]
             "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": self.settings.workers,
             "worker_class": "yatzy.api.worker.Worker",
-            "worker_connections": CONNECTIONS,
             "logger_class": logs.GunicornLogger,
             "preload_app": True,
             "keepalive": self.settings.idle_timeout,
             "graceful_timeout": GRACE_SECONDS,
-            "worker_tmp_dir": self.scratch,
+            "worker_tmp_dir": _heartbeat_directory(self.settings),
+            "pre_fork": _give_row,
+            "post_fork": lambda master, worker: counts.use_row(worker.row),
             "control_socket_disable": True,
             "sendfile": False,
             "http_parser": "python",
@@ -62,31 +62,30 @@ class Server(BaseApplication):  # type: ignore[misc]
             after_in_parent=partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, stops),
         )
         files, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError):  # the hard limit is lower
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, 2 * CONNECTIONS), most))
+        wanted = 2 * CONNECTIONS if most == resource.RLIM_INFINITY else min(most, 2 * CONNECTIONS)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(files, wanted), most))
         super().run()
+
+
+def _give_row(master: Any, worker: Any) -> None:
+    worker.row = counts.free_row({other.row for other in master.WORKERS.values()})
 
 
 def serve(settings: Settings) -> None:
     _require_free_port(settings)
-    logs.configure_standard_logging()
     gc.disable()  # start-up makes much that lasts and little garbage
+    from yatzy.api.app import create_app
     from yatzy.play.daily import Dealer
     from yatzy.startup import Startup
 
-    log = logging.getLogger("yatzy")
-    startup = Startup(settings, log.info, bars=sys.stderr.isatty())
-    dealer = Dealer(settings.find_daily_secret(log.warning))
-    engines = startup.engines(background=True)
-    with litter.temporary(partial(_scratch_directory, settings)) as (_, scratch):
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(scratch)  # before the metrics are imported
-        from yatzy.api.app import create_app
-        from yatzy.api.service import Service
-
-        app = create_app(Service(settings, engines, dealer))
+    with logs.to_stderr():
+        log = logging.getLogger("yatzy")
+        startup = Startup(settings, log.info, bars=sys.stderr.isatty())
+        dealer = Dealer(settings.find_daily_secret(log.warning))
+        app = create_app(settings, startup.engines(), dealer)
         gc.freeze()  # so that collections in workers do not copy the pages that they share
         gc.enable()
-        Server(app, settings, str(scratch)).run()
+        Server(app, settings, app.extensions["yatzy"].metrics).run()
 
 
 def _require_free_port(settings: Settings) -> None:
@@ -101,13 +100,10 @@ def _require_free_port(settings: Settings) -> None:
         raise SetupError(f"Cannot listen on {place}: {getattr(error, 'strerror', error)}.") from None
 
 
-def _scratch_directory(settings: Settings) -> tuple[int, str]:
-    """For workers' metrics. They are mapped, so a full disk would kill a worker, and memory comes first."""
-    parents = Path("/dev/shm"), Path(os.environ.get("TMPDIR") or "/tmp"), settings.data_dir
-    for parent in parents:
-        with contextlib.suppress(OSError):
-            litter.sweep(parent.glob(".yatzy-run-*"))
-            if shutil.disk_usage(parent).free > _SCRATCH_BYTES * settings.workers:
-                path = tempfile.mkdtemp(prefix=".yatzy-run-", dir=parent)
-                return os.open(path, os.O_RDONLY), path
-    raise SetupError(f"Metrics need a writable directory with room: one of {', '.join(map(str, parents))}.")
+def _heartbeat_directory(settings: Settings) -> str:
+    """gunicorn gives each worker a file without a name, and touches it often, so memory comes first."""
+    places = Path("/dev/shm"), Path(os.environ.get("TMPDIR") or "/tmp"), settings.data_dir
+    for place in places:
+        if os.access(place, os.W_OK | os.X_OK):
+            return str(place)
+    raise SetupError(f"Workers need a writable directory: one of {', '.join(map(str, places))}.")

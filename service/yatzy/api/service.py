@@ -1,52 +1,47 @@
 """What every request handler works with."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator
+from typing import Any
 
-import gevent
-from gevent.lock import Semaphore
-
-from yatzy.api import metrics
-from yatzy.errors import Refusal
+from yatzy.api.gate import Gate
+from yatzy.api.metrics import Metrics
+from yatzy.errors import Path, within
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engine, Engines
+from yatzy.rules.files import DEFAULT_RULESET
 from yatzy.settings import Settings
 
-
-def let_others_run() -> None:
-    """Go once round the event loop. `gevent.sleep(0)` comes back up to 50 times before sockets are polled."""
-    hub = gevent.get_hub()
-    with hub.loop.timer(0) as timer:
-        hub.wait(timer)
-
-
-class Gate:
-    """Lets one heavy job run in a worker while a few `wait`, and sheds the rest."""
-
-    def __init__(self, work: str, wait: int) -> None:
-        self._work, self._places, self._running = work, 1 + wait, Semaphore()
-
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        if not self._places:
-            metrics.SHED.labels(self._work).inc()
-            raise Refusal("busy", f"This worker is busy with another {self._work}. Try again shortly.")
-        self._places -= 1
-        try:
-            with self._running:
-                yield
-        finally:
-            self._places += 1
+SIMULATIONS_AT_ONCE = 4
+BATCHES_AT_ONCE = 17
 
 
 class Service:
-    def __init__(self, settings: Settings, engines: Engines, dealer: Dealer) -> None:
+    def __init__(self, settings: Settings, engines: Engines, dealer: Dealer, routes: Collection[str]) -> None:
         self.settings, self.engines, self.dealer = settings, engines, dealer
-        self.simulations = Gate("simulation", wait=0)
-        self.batches = Gate("batch", wait=16)
+        self.metrics = Metrics(routes, engines, dealer.key_id)
+        self.simulations = Gate("simulation", SIMULATIONS_AT_ONCE, self.metrics.shed)
+        self.batches = Gate("batch", BATCHES_AT_ONCE, self.metrics.shed)
 
-    def engine(self, ruleset: str, strategy: str = "none") -> Engine:
-        """Find a rule set, and count its use."""
-        engine = self.engines.find(ruleset)
-        metrics.count_use(ruleset, strategy)
+    def find_engine(self, fields: dict[str, Any]) -> Engine:
+        """For the rule set that a request names, or else its first card that names one, or the default."""
+        if "ruleset" in fields:
+            return self.engines.find(fields["ruleset"])
+        for path, card in _cards(fields):
+            if type(card) is dict and type(card.get("ruleset")) is str:
+                with within(*path):
+                    return self.engines.find(card["ruleset"])
+        return self.engines[DEFAULT_RULESET]
+
+    def engine(self, fields: dict[str, Any], strategy: str = "none") -> Engine:
+        """Find the engine, and count its use."""
+        engine = self.find_engine(fields)
+        self.metrics.uses.add(engine.rules.id, strategy)
         return engine
+
+
+def _cards(fields: dict[str, Any]) -> Iterator[tuple[Path, object]]:
+    yield ("scorecard",), fields.get("scorecard")
+    for key in "positions", "players":
+        for index, entry in enumerate(fields.get(key, ())):
+            if type(entry) is dict:
+                yield (key, index, "scorecard"), entry.get("scorecard")

@@ -78,6 +78,13 @@ def ruleset() -> fields.String:
     return fields.String(**optional("An id from `GET /v1/rulesets`.", load_default=DEFAULT_RULESET))
 
 
+def ruleset_of_cards() -> fields.String:
+    description = (
+        f"An id from `GET /v1/rulesets`. If absent, the one on the card, or else `{DEFAULT_RULESET}`."
+    )
+    return fields.String(**optional(description))
+
+
 def strategy() -> Choice:
     return Choice(
         "strategy", STRATEGIES, **optional(f"One of: {', '.join(STRATEGIES)}.", load_default="optimal")
@@ -85,14 +92,14 @@ def strategy() -> Choice:
 
 
 def seed(
-    description: str = "Fixes the dice. If absent, one is drawn securely and returned.",
+    description: str = "Anyone who guesses it knows the dice. If absent, a secure one is drawn and returned.",
 ) -> fields.String:
     return text(SEED_PATTERN, **optional(description))
 
 
 def dice(**options: Any) -> Items:
     options = options or given("The faces, in the order that they lie on the table.")
-    return Items(integer(1, 6), validate=Length(2, MAX_DICE), **options)
+    return Items(integer(1, 6), validate=Length(2 if options.get("required") else None, MAX_DICE), **options)
 
 
 def hold(**options: Any) -> Items:
@@ -134,6 +141,7 @@ def expected_score(nullable: bool = True) -> fields.Float:
 class Scorecard(Schema):
     """A player's card. Send one from a response back unchanged."""
 
+    ruleset = fields.String(**optional("The rule set that the card belongs to. Responses always name it."))
     scores = fields.Dict(
         fields.String(),
         integer(0, allow_none=True),
@@ -175,8 +183,11 @@ class Outcome(Schema):
     """One way for a turn to end."""
 
     category = category()
-    probability = fields.Float(**given("The exact chance, from 0 to 1, that the turn ends in this category."))
-    expected_points = fields.Float(**given("The mean points written there, when it does."))
+    probability = fields.Float(
+        **given("The exact chance, from 0 to 1, that the turn ends in this category, even with 0.")
+    )
+    hit_probability = fields.Float(**given("The exact chance that it ends there with more than 0 points."))
+    expected_points = fields.Float(**given("The mean points written when it ends there, zeros included."))
 
 
 class Move(Schema):
@@ -192,13 +203,16 @@ class Move(Schema):
     outcomes = fields.List(
         fields.Nested(Outcome), **sometimes("For a hold, with `explain`: the likeliest first.")
     )
+    aim = fields.String(
+        **sometimes("For a hold, with `explain`: the category that it is played for, if any can score.")
+    )
 
 
 class Roll(Schema):
     """The dice after a roll, and what was held of them."""
 
     dice = dice()
-    hold = hold(**optional("The positions held after this roll; null after the last."))
+    hold = hold(**optional("The positions held after this roll; null or empty after the last."))
 
 
 class Turn(Schema):

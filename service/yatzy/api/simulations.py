@@ -10,17 +10,17 @@ from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
-from yatzy.api.metrics import count_use
 from yatzy.api.reading import Loader
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Refusal, invalid, within
 from yatzy.play.seeds import new_seed
-from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, check_players, games_per_second, simulate
+from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, Series, games_per_second
 from yatzy.rules.scorecard import Scorecard
 
 DEFAULT_GAMES = 10_000
+_STEP_SECONDS = 0.01
 
 resource = Resource("simulations", __name__, url_prefix="/v1", description="Many games between computers.")
 
@@ -35,7 +35,7 @@ class SimulatedPlayer(Schema):
 class SimulationRequest(Schema):
     """Who plays, and how many games."""
 
-    ruleset = shapes.ruleset()
+    ruleset = shapes.ruleset_of_cards()
     games = shapes.integer(
         1,
         **optional(
@@ -47,7 +47,7 @@ class SimulationRequest(Schema):
     target = shapes.integer(0, **optional("A total to reach. To beat a record, add 1 to it."))
     players = shapes.Items(
         fields.Nested(SimulatedPlayer),
-        validate=Length(1, MAX_PLAYERS),
+        validate=Length(max=MAX_PLAYERS),
         **optional("One optimal player if absent."),
     )
 
@@ -106,36 +106,38 @@ class Simulation(Schema):
 _load_player = Loader(SimulatedPlayer)
 
 
-def _simulate_politely(*job: Any) -> dict[str, Any]:
+def _play_politely(series: Series, first: int) -> None:
     """Where requests and a simulation share a core, the requests go first."""
     if sys.platform == "linux":  # elsewhere a priority is the whole process's
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
-    return simulate(*job)
+    series.play(first)
 
 
-@resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest, errors=(429, 503))
+@resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest)
 def run_simulation(service: Service, body: dict[str, Any]) -> Any:
     """Simulate games
 
     Plays on from each player's card with independent dice. With the cards of a game in progress,
     `win_rate` is the chance to win and `target_rate` the chance to reach `target`.
     """
-    engine, entries = service.engines.find(body["ruleset"]), body.get("players", [{}])
-    if type(entries) is not list or not 1 <= len(entries) <= MAX_PLAYERS:
+    entries = body.get("players", [{}])
+    if type(entries) is not list or len(entries) > MAX_PLAYERS:
         raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
-    players = []
+    engine, players = service.find_engine(body), []
     for index, entry in enumerate(entries):
         with within("players", index):
             player = _load_player(entry)
             players.append(Player(player["strategy"], Scorecard.parse(engine.rules, player.get("scorecard"))))
-    check_players(engine, players)
     most = games_per_second(engine.rules) // len(players)
     games = body.get("games", min(DEFAULT_GAMES, most))
     if games > most:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
         raise Refusal("limit-exceeded", detail, "games")
-    with service.simulations.turn():
+    series = Series(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
+    with service.simulations.admit(games / most):
         for strategy, _ in players:
-            count_use(engine.rules.id, strategy)
-        job = engine, players, games, body.get("seed") or new_seed(), body.get("target")
-        return gevent.get_hub().threadpool.apply(_simulate_politely, job)
+            service.metrics.uses.add(engine.rules.id, strategy)
+        for first in series.steps:
+            with service.simulations.turn():
+                gevent.get_hub().threadpool.apply(_play_politely, (series, first))
+    return series.summary(body.get("target"))

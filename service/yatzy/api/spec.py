@@ -19,6 +19,8 @@ EXAMPLES = Path(__file__).with_name("examples.json")
 _PATH_PARAMETERS = {"id": "A rule set id.", "date": "YYYY-MM-DD. To get a challenge, also `today`."}
 _ALWAYS = {"required": True}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}} | _ALWAYS}
+_CHALLENGE = {"WWW-Authenticate": {"description": "As in RFC 6750.", "schema": {"type": "string"}} | _ALWAYS}
+_PROBLEM_HEADERS = {403: {"headers": _CHALLENGE}, 429: {"headers": _RETRY_AFTER}}
 _CACHING = {
     "Cache-Control": {"description": "How long a copy may be kept.", "schema": {"type": "string"}} | _ALWAYS,
     "ETag": {"description": "If it may be kept: the tag for If-None-Match.", "schema": {"type": "string"}},
@@ -78,8 +80,7 @@ def _add_components(components: Any) -> None:
             "description": f"A problem: {codes}.",
             "content": {MEDIA_TYPE: {"schema": Problem}},
         }
-        headers = {"headers": _RETRY_AFTER} if status in (429, 503) else {}
-        components.response(response_name(status), response | headers, lazy=True)
+        components.response(response_name(status), response | _PROBLEM_HEADERS.get(status, {}), lazy=True)
 
 
 def _complete(operation: Json, in_path: list[Json], example: Json) -> None:

@@ -1,101 +1,40 @@
-"""gunicorn's gevent worker, with deadlines on slow clients and a shutdown that loses no request."""
+"""gunicorn's gevent worker, with room for every newcomer and a shutdown that loses no request."""
 
 import contextlib
+import resource
 import signal
 import socket
 from functools import partial
 from http import HTTPStatus
-from time import monotonic
 from typing import Any
 
 import gevent
 import gevent.socket
 from gevent.pool import Pool
 from gevent.server import StreamServer
-from gunicorn.http import errors, message
+from gunicorn.http import errors
 from gunicorn.http.unreader import SocketUnreader
 from gunicorn.util import http_date
 from gunicorn.workers.ggevent import GeventWorker
 
-from yatzy.api import metrics
+from yatzy.api.connection import BUFFER_BYTES, CONNECTIONS, Connection, Room, let_others_run
+from yatzy.api.framing import MAX_HEADER_BYTES, MAX_LIST_ITEMS, Request
+from yatzy.api.metrics import UNMATCHED
 from yatzy.api.problems import MEDIA_TYPE, problem_body
-from yatzy.api.service import let_others_run
 from yatzy.errors import Refusal
 
-_POLL_SECONDS = 1.0  # how soon an idle connection notices a shutdown
-_BUFFER_BYTES = 65_536
-_STATUSES = {errors.LimitRequestLine: 414, errors.LimitRequestHeaders: 431, errors.ExpectationFailed: 417}
-
-
-class Connection:
-    """A client's socket as gunicorn uses it.
-
-    A request has one deadline from its first byte to its last, however it trickles. Writes are
-    gathered, so that headers and body cost one system call and one packet.
-    """
-
-    def __init__(self, worker: "Worker", client: Any) -> None:
-        self._worker, self._socket = worker, client
-        self._unsent = b""
-        self.send = client.send  # for "100 Continue", which cannot wait
-        self.shutdown = client.shutdown
-        self._readable = gevent.get_hub().loop.io(client.fileno(), 1)
-        client.settimeout(worker.read_timeout)  # for writes
-        self.await_request(worker.read_timeout)
-
-    def await_request(self, seconds: float) -> None:
-        self._idle, self._deadline = True, monotonic() + seconds
-
-    def begin_request(self) -> None:
-        self._idle, self._deadline = False, monotonic() + self._worker.read_timeout
-
-    def recv(self, size: int) -> bytes:
-        while (remaining := self._deadline - monotonic()) > 0:
-            try:
-                # Even if data is there: else one busy connection or long upload starves the others.
-                gevent.socket.wait(self._readable, min(remaining, _POLL_SECONDS))
-                data: bytes = self._socket.recv(size)
-            except TimeoutError:
-                if self._idle and not self._worker.alive:
-                    break
-            else:
-                if self._idle:
-                    self.begin_request()
-                return data
-        raise TimeoutError
-
-    def sendall(self, data: bytes) -> None:
-        self._unsent += data
-        if len(self._unsent) > _BUFFER_BYTES:
-            self.flush()
-
-    def flush(self) -> None:
-        if self._unsent:
-            data, self._unsent = self._unsent, b""
-            self._socket.sendall(data)
-
-    def linger(self) -> None:
-        """Hear the client out. Closing with input unread resets the connection, and can lose the answer."""
-        self.shutdown(socket.SHUT_WR)
-        while self.recv(_BUFFER_BYTES):
-            pass
-
-    def close(self) -> None:
-        self._readable.close()
-        self._socket.close()
-
-
-class Request(message.Request):  # type: ignore[misc]
-    def should_close(self) -> bool:
-        """After a body that was late or malformed, nobody knows where the next request starts."""
-        return self.body.failed or message.Request.should_close(self)  # type: ignore[no-any-return]
+_MALFORMED = {
+    errors.LimitRequestLine: (414, "The URL is too long."),
+    errors.LimitRequestHeaders: (
+        431,
+        f"There may be 100 headers of 8 KiB each and {MAX_HEADER_BYTES // 1024} KiB in all, "
+        f"with {MAX_LIST_ITEMS} items in their lists.",
+    ),
+    errors.ExpectationFailed: (417, "The only expectation that can be met is 100-continue."),
+}
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
-    @property
-    def read_timeout(self) -> int:
-        return self.app.settings.read_timeout  # type: ignore[no-any-return]
-
     def patch(self) -> None:
         """Only sockets wait here, so the standard library, with its real threads, is left unpatched."""
         self.sockets: list[Any] = [gevent.socket.socket(fileno=each.sock.detach()) for each in self.sockets]
@@ -109,15 +48,22 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         gevent.get_hub().print_exception = self._log_exception  # gevent's own prints plain text
+        places = min(CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
+        self._room = Room(places, partial(self.app.metrics.shed.add, "transfer"))
         (listener,) = self.sockets
         listener.setblocking(True)  # which for gevent means cooperative
-        pool, handle = Pool(self.worker_connections), partial(self.handle, listener.getsockname())
+        # The kernel would queue megabytes for a client that does not read, and charge them to the container.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, BUFFER_BYTES // 2)
+        pool = Pool(places + places // 10)  # a newcomer is let in first, and then room is made
+        handle = partial(self.handle, listener.getsockname())
         server = StreamServer(listener, handle, spawn=pool)
         server.max_accept = 1  # leaves the next connection to another worker
         server.start()
         while self.alive:
             self.notify()
+            self._room.free_places()
             gevent.sleep(0.2)
+        self._room.closing = True
         # Closing the listener would reset the connections that the kernel has already accepted.
         server.stop_accepting()
         backlog = list(iter(server.do_read, None))
@@ -127,53 +73,61 @@ class Worker(GeventWorker):  # type: ignore[misc]
         pool.join(self.cfg.graceful_timeout)
 
     def handle(self, address: Any, client: Any, peer: Any) -> None:
-        with contextlib.closing(Connection(self, client)) as connection, contextlib.suppress(OSError):
+        plain = socket.socket(fileno=client.detach())  # the connection does its own waiting
+        plain.setblocking(False)
+        connection = Connection(plain, self._room, self.app.settings.read_timeout)
+        with contextlib.closing(connection), contextlib.suppress(OSError, Refusal):
             try:
-                self._converse(address, connection, peer)
+                ended_well = self._converse(address, connection, peer)
             except errors.ParseException as error:
-                connection.sendall(_malformed(error))
+                ended_well = False
+                connection.sendall(self._malformed(error))
+            if not ended_well:
                 connection.flush()
                 connection.linger()
 
-    def _converse(self, address: Any, connection: Connection, peer: Any) -> None:
+    def _converse(self, address: Any, connection: Connection, peer: Any) -> bool:
+        """Answer requests until the last. False if the client may still be sending."""
         source, last = SocketUnreader(connection), False
         while not last:
             # StopIteration is gunicorn's sign that the client has left, or that the response is the last.
             try:
                 request = Request(self.cfg, source, peer)
             except StopIteration:
-                return
+                break
+            if self._room.is_crowded:
+                request.force_close()
             try:
                 self.handle_request(address, request, connection, peer)
             except StopIteration:
                 last = True
+            body, request.body = request.body, None  # a cycle would keep a failed upload in memory
             connection.flush()
-            if not _skip(request.body):
-                connection.linger()
-                return
+            if not _skip(body, connection):
+                return False
             if source.buf.tell():  # pipelined
                 connection.begin_request()
                 let_others_run()
             else:
                 connection.await_request(self.cfg.keepalive)
+        return True
+
+    def _malformed(self, error: Exception) -> bytes:
+        """The answer to what is not HTTP. The error's text may quote a token, so only its kind is used."""
+        status, detail = _MALFORMED.get(
+            type(error), (400, f"Not a valid HTTP request: {type(error).__name__}.")
+        )
+        self.app.metrics.count_request(UNMATCHED, "other", str(status), "bad-request", 0)
+        body = problem_body(Refusal("bad-request", detail), status)
+        return (
+            f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nDate: {http_date()}\r\nConnection: close\r\n"
+            f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
+        ).encode() + body
 
 
-def _skip(body: Any) -> bool:
+def _skip(body: Any, connection: Connection) -> bool:
     """Discard what the application left unread, by the request's deadline. True if the body ended well."""
-    try:
-        while not body.failed and body.read(_BUFFER_BYTES):
-            pass
-    except (errors.ParseException, OSError):
-        return False
+    with contextlib.suppress(errors.ParseException, OSError, Refusal):
+        while not body.failed and body.read(BUFFER_BYTES):
+            connection.hold(0)
     return not body.failed
-
-
-def _malformed(error: Exception) -> bytes:
-    """The answer to what is not HTTP. The error's text may quote a token, so only its kind is used."""
-    status = _STATUSES.get(type(error), 400)
-    metrics.count_request("unmatched", "other", str(status), "bad-request", 0)
-    body = problem_body(Refusal("bad-request", f"Not a valid HTTP request: {type(error).__name__}."), status)
-    return (
-        f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nDate: {http_date()}\r\nConnection: close\r\n"
-        f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"
-    ).encode() + body

@@ -1,46 +1,52 @@
 """A rule set ready for play: its rules, and its table if it has one."""
 
-import mmap
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from yatzy.errors import Refusal, unknown
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, allure, guess
 from yatzy.rules.ruleset import RuleSet
+from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.encoding import encode
+from yatzy.solver.store import TableFile
 from yatzy.solver.table import Table
-
-ABSENT, CHECKING, READY = range(3)
 
 
 class Engine:
-    def __init__(self, rules: RuleSet) -> None:
+    def __init__(self, rules: RuleSet, table: Table | TableFile | None = None) -> None:
         self.rules = rules
         self.encoded = encode(rules)
-        self._table: Table | None = None
+        self._file = table if isinstance(table, TableFile) else None
+        self._table = table.table if isinstance(table, TableFile) else table
         self._strategies: dict[str, Strategy] = {}
-        # In shared memory, so that workers learn the outcome of a check that ends after they fork.
-        self._state = mmap.mmap(-1, 1)
-
-    def attach(self, table: Table | None, state: int = READY) -> None:
-        self._table, self._state[0] = table, state
-
-    @property
-    def state(self) -> int:
-        return self._state[0]
 
     @property
     def table(self) -> Table | None:
-        """The exact table. An answer must not depend on how far a check has come, so that is refused."""
-        state = self._state[0]
-        if state == CHECKING:
-            raise Refusal(
-                "table-checking", f"The table of {self.rules.id} is being checked. Try again shortly."
+        """The exact table. One whose file changes under it is given up for good."""
+        if self._table and self._file and self._file.has_changed():
+            self._table = None
+            logging.getLogger("yatzy").error(
+                f"{self._file.path} was changed while in use, and is no longer served. "
+                f"Run `yatzy tables build {self.rules.id}` and restart."
             )
-        return self._table if state == READY else None
+        return self._table
+
+    @contextmanager
+    def reading(self) -> Iterator[Table | None]:
+        """For work with the table, if there is one. The result is refused if the file changes meanwhile."""
+        yield (table := self.table)
+        if table:
+            self.require_table("This request")
+
+    def expected_score(self, card: Scorecard) -> float | None:
+        with self.reading() as table:
+            return table and round(table.expected_score(card), 4)
 
     @property
     def strategies(self) -> tuple[str, ...]:
-        return STRATEGIES if self.state == READY else WITHOUT_TABLE
+        return STRATEGIES if self.table else WITHOUT_TABLE
 
     def require_table(self, purpose: str, *path: str) -> Table:
         if table := self.table:
@@ -53,8 +59,8 @@ class Engine:
         )
 
     def strategy(self, name: str) -> Strategy:
+        table = guess(self.rules) if name in WITHOUT_TABLE else self.require_table(name, "strategy")
         if name not in self._strategies:
-            table = guess(self.rules) if name in WITHOUT_TABLE else self.require_table(name, "strategy")
             self._strategies[name] = Strategy(tuple(table), MARGINS[name], allure(self.rules.dice))
         return self._strategies[name]
 

@@ -121,15 +121,16 @@ class Games(NamedTuple):
 
 def play(engine: Engine, strategy: str, card: Scorecard, dice: Array, declared: int | None = None) -> Games:
     """Play from `card` as many turns and games as `dice` has, packed as `choice.pack` does."""
-    table, margin, allure = engine.strategy(strategy)
-    must_declare = engine.rules.declared_by and len(dice) > (declared is not None)
-    declarer = engine.declarer() if must_declare else table
     games = Games(
         np.array([as_row(Position(card, (), 0, declared))]).repeat(dice.shape[2], axis=0),
         np.empty(dice.shape, np.uint8),
         np.zeros((len(engine.rules.categories), dice.shape[2]), np.int32),
     )
-    play_games(engine.encoded, workspace.turn, declarer, table, margin, allure, dice, *games)
+    with engine.reading():
+        table, margin, allure = engine.strategy(strategy)
+        must_declare = engine.rules.declared_by and len(dice) > (declared is not None)
+        declarer = engine.declarer() if must_declare else table
+        play_games(engine.encoded, workspace.turn, declarer, table, margin, allure, dice, *games)
     return games
 
 

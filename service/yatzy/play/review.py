@@ -11,11 +11,17 @@ from yatzy.play.engine import Engine
 from yatzy.play.replay import PlayedTurn
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.lattice import lattice
+from yatzy.solver.table import Table
 from yatzy.solver.turn import HOLD
 
 
 def review(engine: Engine, turns: list[PlayedTurn]) -> dict[str, Any]:
-    rules, table = engine.rules, engine.table
+    with engine.reading() as table:
+        return _review(engine, table, turns)
+
+
+def _review(engine: Engine, table: Table | None, turns: list[PlayedTurn]) -> dict[str, Any]:
+    rules = engine.rules
     card = turns[-1].after if turns else Scorecard(rules, {})
     moves = [move for turn in turns for move in _moves(turn)]
     if table and turns:

@@ -1,9 +1,11 @@
 """Many games between computers, summed up as they are played so that memory stays flat."""
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import takewhile
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numba import int64, uint64
@@ -11,16 +13,16 @@ from numba import int64, uint64
 from yatzy.errors import within
 from yatzy.play.choice import BANKED, UPPER
 from yatzy.play.engine import Engine
-from yatzy.play.games import play
+from yatzy.play.games import Games, play
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.jit import Array, array, i64, kernel, u64
+from yatzy.solver.lanes import LANES
 from yatzy.solver.lattice import lattice
 
 MAX_PLAYERS = 4
 PERCENTILES = (1, 5, 10, 25, 50, 75, 90, 95, 99)
 _WORK_PER_SECOND = 3e9  # in the units of `work`, on one core
-_WORK_PER_BATCH = 1e8
 
 
 class Player(NamedTuple):
@@ -43,7 +45,7 @@ def games_per_second(rules: RuleSet) -> int:
 
 @kernel(uint64, int64, int64, array("i8", 2))
 def deal(key: int, first_game: int, count: int, dice: Array) -> None:
-    """Fill `dice[roll, game]` from SplitMix64, entered at each game's own place, whatever the batch."""
+    """Fill `dice[roll, game]` from SplitMix64, entered at each game's own place, whatever the step."""
     for roll in range(len(dice)):
         for game in range(dice.shape[1]):
             bits = key + u64((first_game + game) * len(dice) + roll) * u64(0x9E3779B97F4A7C15)
@@ -66,72 +68,76 @@ class _Tally:
         self.totals = np.zeros((players, highest + 1), np.int64)
         self.points, self.hits = np.zeros((2, players, len(rules.categories)), np.int64)
         self.bonuses, self.wins = np.zeros((2, players), np.int64)
+        self._bonus = rules.upper_bonus
+
+    def add(self, played: Sequence[Games]) -> None:
+        totals = np.array([games.ends[:, BANKED] for games in played])
+        for i, (ends, _, points) in enumerate(played):
+            self.totals[i] += np.bincount(totals[i], minlength=self.totals.shape[1])
+            self.points[i] += points.sum(axis=1)
+            self.hits[i] += np.count_nonzero(points, axis=1)
+            if self._bonus:
+                self.bonuses[i] += np.count_nonzero(ends[:, UPPER] >= self._bonus.threshold)
+        leaders = totals == totals.max(axis=0)
+        self.wins += np.count_nonzero(leaders & (leaders.sum(axis=0) == 1), axis=1)
 
 
-def check_players(engine: Engine, players: Sequence[Player]) -> None:
-    """Refuse now what `simulate` would refuse once it is under way."""
-    for i, (strategy, card) in enumerate(players):
-        with within("players", i):
-            engine.strategy(strategy)
-            if engine.rules.declared_by and card.turns_left:
-                engine.declarer()
+class Series:
+    """Many games, played in `steps` of about `seconds` each, in any order and on any threads."""
 
+    def __init__(
+        self, engine: Engine, players: Sequence[Player], games: int, seed: str, seconds: float = 0.03
+    ):
+        for i, (strategy, card) in enumerate(players):
+            with within("players", i):  # refused now, and not once the games are under way
+                engine.strategy(strategy)
+                if engine.rules.declared_by and card.turns_left:
+                    engine.declarer()
+        self._engine, self._players, self._games, self._seed = engine, players, games, seed
+        games_a_step = int(seconds * _WORK_PER_SECOND / work(engine.rules))
+        self.steps = range(0, games, max(LANES, games_a_step // LANES * LANES))
+        self._tally, self._tallying = _Tally(engine.rules, len(players)), threading.Lock()
 
-def simulate(
-    engine: Engine,
-    players: Sequence[Player],
-    games: int,
-    seed: str,
-    target: int | None = None,
-    threads: int = 1,
-    progress: Callable[[int], object] = lambda games: None,
-) -> dict[str, Any]:
-    rules = engine.rules
-    batch = max(16, int(_WORK_PER_BATCH / work(rules)) // 16 * 16)
-    keys = [int.from_bytes(hashlib.sha256(f"{seed}:{i}".encode()).digest()[:8]) for i in range(len(players))]
-    batches = iter(range(0, games, batch))  # shared by the threads
-    stopped = False
+    def play(self, first: int) -> int:
+        """Play the step that starts with this game. Returns how many games it has."""
+        count = min(self.steps.step, self._games - first)
+        played = [self._play_alone(seat, first, count) for seat in range(len(self._players))]
+        with self._tallying:
+            self._tally.add(played)
+        return count
 
-    def run() -> _Tally:
-        tally = _Tally(rules, len(players))
-        for first in batches:
-            if stopped:
-                break
-            totals = np.empty((len(players), min(batch, games - first)), np.int64)
-            for i, (strategy, card) in enumerate(players):
-                rolls = card.saved_rolls + rules.most_rolls(max(0, card.turns_left - 1))
-                dice = np.empty((card.turns_left, rolls, totals.shape[1]), np.int64)
-                deal(u64(keys[i]), first, rules.dice, dice.reshape(-1, totals.shape[1]))
-                ends, _, points = play(engine, strategy, card, dice)
-                totals[i] = ends[:, BANKED]
-                tally.totals[i] += np.bincount(totals[i], minlength=tally.totals.shape[1])
-                tally.points[i] += points.sum(axis=1)
-                tally.hits[i] += np.count_nonzero(points, axis=1)
-                if rules.upper_bonus:
-                    tally.bonuses[i] += np.count_nonzero(ends[:, UPPER] >= rules.upper_bonus.threshold)
-            leaders = totals == totals.max(axis=0)
-            tally.wins += np.count_nonzero(leaders & (leaders.sum(axis=0) == 1), axis=1)
-            progress(totals.shape[1])
-        return tally
+    def _play_alone(self, seat: int, first: int, count: int) -> Games:
+        (strategy, card), rules = self._players[seat], self._engine.rules
+        key = int.from_bytes(hashlib.sha256(f"{self._seed}:{seat}".encode()).digest()[:8])
+        rolls = card.saved_rolls + rules.most_rolls(max(0, card.turns_left - 1))
+        dice = np.empty((card.turns_left, rolls, count), np.int64)
+        deal(u64(key), first, rules.dice, dice.reshape(-1, count))
+        return play(self._engine, strategy, card, dice)
 
-    if threads == 1:
-        tally = run()
-    else:
+    def play_all(self, threads: int, progress: Callable[[int], object] = lambda games: None) -> Self:
+        steps, stopped = iter(self.steps), threading.Event()  # the threads share both
+
+        def run() -> None:
+            for first in takewhile(lambda _: not stopped.is_set(), steps):
+                progress(self.play(first))
+
         with ThreadPoolExecutor(threads) as pool:
             try:
-                tally, *others = pool.map(lambda _: run(), range(threads))
+                for thread in as_completed([pool.submit(run) for _ in range(threads)]):
+                    thread.result()
             finally:
-                stopped = True
-        for other in others:
-            for name, sums in vars(tally).items():
-                sums += getattr(other, name)
-    return {
-        "ruleset": rules.id,
-        "seed": seed,
-        "games": games,
-        "tie_rate": (games - int(tally.wins.sum())) / games,
-        "players": [_summary(player, tally, i, games, target) for i, player in enumerate(players)],
-    }
+                stopped.set()
+        return self
+
+    def summary(self, target: int | None = None) -> dict[str, Any]:
+        games, tally = self._games, self._tally
+        return {
+            "ruleset": self._engine.rules.id,
+            "seed": self._seed,
+            "games": games,
+            "tie_rate": (games - int(tally.wins.sum())) / games,
+            "players": [_summary(player, tally, i, games, target) for i, player in enumerate(self._players)],
+        }
 
 
 def _summary(player: Player, tally: _Tally, i: int, games: int, target: int | None) -> dict[str, Any]:

@@ -12,10 +12,10 @@ import mmap
 import os
 import shutil
 import tempfile
+import weakref
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 import xxhash
@@ -31,6 +31,7 @@ from yatzy.solver.table import Table
 FORMAT = 1  # raise it with any release that changes the layout or the values
 START_UP_STATES = 20_000_000  # a larger table is built only on request
 MAX_STATES = 1_500_000_000
+COPIED_BYTES = 16_000_000  # a larger table is mapped
 _DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
 _CHECKSUM_BYTES = 16
 _WRITE_BYTES = 1 << 25  # a signal is heeded only between writes
@@ -71,11 +72,23 @@ def _checksum(name: str, parts: Iterable[Any]) -> bytes:
 
 
 class TableFile:
-    """A table that is mapped read-only. Its values are not to be trusted until `is_intact` says so."""
+    """A table from a file. Its values are not to be trusted until `is_intact` says so.
 
-    def __init__(self, rules: RuleSet, path: Path, descriptor: int) -> None:
-        self._bytes = memoryview(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
-        self.path, offset, arrays = path, 0, {}
+    A small one is copied into memory, out of harm's way. A large one is mapped, so that all processes on a
+    machine share it and the kernel can page it out. It then shows whatever is done to the file.
+    """
+
+    def __init__(self, rules: RuleSet, path: Path, file: BinaryIO) -> None:
+        self.path, self._mapped, size = path, None, file_size(rules)
+        if size <= COPIED_BYTES:
+            self._bytes = memoryview(os.pread(file.fileno(), size, 0).ljust(size))
+        else:
+            litter.hold(file)  # on a network volume, removing a file takes it from those who map it
+            self._mapped = os.dup(file.fileno())
+            weakref.finalize(self, os.close, self._mapped)
+            self._stamp = _stamp(self._mapped)
+            self._bytes = memoryview(mmap.mmap(self._mapped, size, access=mmap.ACCESS_READ))
+        offset, arrays = 0, {}
         for name, (kind, shape) in _sections(rules).items():
             arrays[name] = np.ndarray(shape, kind, self._bytes, offset)
             offset += arrays[name].nbytes
@@ -84,6 +97,19 @@ class TableFile:
     def is_intact(self) -> bool:
         body, checksum = self._bytes[:-_CHECKSUM_BYTES], self._bytes[-_CHECKSUM_BYTES:]
         return _checksum(self.path.name, [body]) == checksum
+
+    def has_changed(self) -> bool:
+        """Whether the table may differ from what was checked. Reading a truncated one would be fatal."""
+        try:
+            return self._mapped is not None and _stamp(self._mapped) != self._stamp
+        except OSError:  # a network volume has lost the file
+            return True
+
+
+def _stamp(descriptor: int) -> tuple[int, int]:
+    """Not the time of any change, which a harmless new link, owner or name moves too."""
+    status = os.fstat(descriptor)
+    return status.st_size, status.st_mtime_ns
 
 
 class Store:
@@ -100,18 +126,15 @@ class Store:
         """The file that is in use, sound or not."""
         return next(filter(os.path.exists, (place / file_name(rules) for place in self._searched)), None)
 
-    def map(self, rules: RuleSet) -> TableFile | None:
-        """That file, unchecked, if it can be read and has the right size."""
+    def find(self, rules: RuleSet) -> TableFile | None:
+        """That file, if it can be read and is sound."""
         if path := self.locate(rules):
             with contextlib.suppress(OSError):
                 if path.stat().st_size == file_size(rules):
                     with path.open("rb") as file:
-                        return TableFile(rules, path, file.fileno())
+                        found = TableFile(rules, path, file)
+                    return found if found.is_intact() else None
         return None
-
-    def find(self, rules: RuleSet) -> TableFile | None:
-        file = self.map(rules)
-        return file if file and file.is_intact() else None
 
     def fault(self, rules: RuleSet) -> tuple[str, Path]:
         """Why there is no sound table, in a word, and the file that this concerns."""
@@ -149,28 +172,27 @@ class Store:
                 )
 
     def save(self, rules: RuleSet, table: Table) -> TableFile:
-        """Write a table in one step, in place of any for earlier rules of the same id."""
+        """Write a table in one step, in place of any for earlier rules of the same id that nobody maps."""
         path, arrays = self.path(rules), [getattr(table, name) for name in _sections(rules)]
-        create = partial(tempfile.mkstemp, ".partial", f"{rules.id}.", self.directory)
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
-            with litter.temporary(create) as (descriptor, unfinished):
-                with os.fdopen(descriptor, "wb", closefd=False) as file:
-                    for array in arrays:
-                        pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
-                        file.writelines(piece.data for piece in pieces)
-                    file.write(_checksum(path.name, arrays))
-                os.fchmod(descriptor, 0o644)
-                os.fsync(descriptor)
-                # Mapped first, as a process with other rules may remove it once it has its name.
-                saved = TableFile(rules, path, descriptor)
+            with litter.temporary(self.directory, f"{rules.id}.", ".partial") as (file, unfinished):
+                for array in arrays:
+                    pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
+                    file.writelines(piece.data for piece in pieces)
+                file.write(_checksum(path.name, arrays))
+                file.flush()
+                os.fchmod(file.fileno(), 0o644)
+                os.fsync(file.fileno())
+                if litter.is_held(path) and (in_use := self.find(rules)):
+                    return in_use
+                # Opened first, as a process with other rules may remove it once it has its name.
+                saved = TableFile(rules, path, file)
                 unfinished.replace(path)
         except OSError as error:
             kind = DiskFull if error.errno in _DISK_FULL else SetupError
             raise kind(f"{path} cannot be written: {error.strerror}.") from None
-        for old in self._others(rules):
-            with contextlib.suppress(OSError):
-                old.unlink()
+        litter.sweep(self._others(rules))
         return saved
 
     def sweep(self) -> None:

@@ -1,0 +1,49 @@
+"""Heavy jobs take turns in a worker, so that a small one never waits for the whole of a large one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask import request
+from gevent.lock import Semaphore
+
+from yatzy.api.connection import let_others_run
+from yatzy.counts import Counts
+from yatzy.errors import Refusal
+
+SMALLEST = 1 / 16  # a job counts as at least this large, which bounds their number
+
+
+def give_way() -> None:
+    """Between the steps of a job: let other requests in, and stop if nobody awaits the answer."""
+    let_others_run()
+    if (connection := request.environ.get("gunicorn.socket")) and connection.client_has_left():
+        raise Refusal("client-left", "The client closed the connection before the work was done.")
+
+
+class Gate:
+    """Admits a job unless it would take longer than `room` jobs of the largest size, which is 1."""
+
+    def __init__(self, work: str, room: int, shed: Counts) -> None:
+        self._work, self._room, self._shed = work, room, shed
+        self._sizes: list[float] = []
+        self._running = Semaphore()
+
+    @contextmanager
+    def admit(self, size: float) -> Iterator[None]:
+        size = min(1, max(SMALLEST, size))
+        # Since jobs take turns, no other delays this one by more than this one's own length.
+        if size + sum(min(size, other) for other in self._sizes) > self._room:
+            self._shed.add(self._work)
+            raise Refusal("busy", f"This worker has no room for another {self._work}. Try again shortly.")
+        self._sizes.append(size)
+        try:
+            yield
+        finally:
+            self._sizes.remove(size)
+
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """For one short step of a job that has been admitted."""
+        give_way()  # to a job that waits, which the semaphore would let this one pass
+        with self._running:
+            yield
