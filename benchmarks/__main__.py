@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import commands, figures, serving
+from benchmarks import commands, figures, hardship, serving
 
 SECTIONS = {
     section.__name__: section
@@ -14,7 +14,9 @@ SECTIONS = {
         commands.starting,
         serving.serving,
         serving.rule_sets,
-        serving.hardship,
+        hardship.hardship,
+        hardship.costly_cards,
+        hardship.small_jobs,
         serving.workers,
         serving.endpoints,
         commands.commands,

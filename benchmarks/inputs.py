@@ -53,6 +53,26 @@ def batches(games, size, limit=1):
     return posts("/v1/advice/batch", games, bodies, limit=limit, strategy=games.strategy)
 
 
+def last_turns(server, ruleset, size, costly):
+    """Advice on cards with one open category, alone or in a batch of `size`.
+
+    A `costly` card has the most extra bonus that zeros in the upper section allow, which takes the longest
+    to check. The others come from games.
+    """
+    games = play(server, ruleset, 20)
+    categories = server.get(f"/v1/rulesets/{ruleset}").json()["categories"]
+    last = [each for each in games.positions if len(each["scorecard"]["scores"]) == len(categories) - 1]
+    if costly:
+        scores = {
+            each["id"]: each["possible_points"][-1] * (each["section"] == "lower") for each in categories[1:]
+        }
+        last = [
+            each | {"scorecard": each["scorecard"] | {"scores": scores, "extra_bonus": 800}} for each in last
+        ]
+    games = games._replace(positions=last)
+    return batches(games, size)[:1] if size else advice(games)
+
+
 def reviews(games, turns=None):
     return posts("/v1/reviews", games, [{**game, "turns": game["turns"][:turns]} for game in games.records])
 

@@ -1,9 +1,7 @@
 """The service over HTTP, with production defaults: metrics, the request log, CORS and compression all on."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from socket import create_connection
+from contextlib import contextmanager
 
 from benchmarks import inputs, peers
 from benchmarks.commands import DATA
@@ -103,39 +101,3 @@ def endpoints():
         row("echo ceiling", milliseconds(echo, families[0]["advice"]))
         for path in ("/healthz", "/readyz", "/metrics", "/v1/rulesets", "/openapi.json", "/docs", "/"):
             row(f"`{path}`", milliseconds(service, [(path, None)]))
-
-
-@contextmanager
-def stalled(server, sent):
-    with ExitStack() as stack:
-        for _ in range(200):
-            stack.enter_context(create_connection(("127.0.0.1", server.port))).sendall(sent)
-        yield
-
-
-@contextmanager
-def busy(server, requests):
-    with ThreadPoolExecutor() as pool:
-        heavy = pool.submit(load, server, requests, 6, connections=4)
-        yield
-    assert heavy.result().requests > heavy.result().refused
-
-
-def hardship():
-    head = b"POST /v1/advice HTTP/1.1\r\nHost: yatzy\r\nContent-Type: application/json\r\n"
-    with one_core() as service:
-        requests = inputs.operations(service, inputs.play(service, "yatzy", 20))
-        targets("Advice p99 on 16 connections, while the one worker also has")
-        for name, trouble in {
-            "nothing else": ExitStack(),
-            "200 connections stalled in headers": stalled(service, head),
-            "200 connections stalled in bodies": stalled(service, head + b"Content-Length: 99\r\n\r\n{"),
-            "simulations at the limit, from 4 connections": busy(
-                service, requests["simulation at the limit"]
-            ),
-            "batches at the limit, from 4 connections": busy(service, requests["batch of 1,000, `limit` 10"]),
-        }.items():
-            with trouble:
-                result = clean(load(service, requests["advice"], 5))
-            target(name, f"{result.per_second:,.0f} requests/s", result.p99_ms, " ms", at_most=50)
-            time.sleep(1.5)  # for the last heavy request to end
