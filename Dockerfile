@@ -22,6 +22,7 @@ ENV PATH=/opt/yatzy/venv/bin:$PATH \
 USER 10001:10001
 VOLUME /data
 EXPOSE 8000
-HEALTHCHECK --start-period=2m --timeout=5s CMD ["python", "-c", "import http.client, os; server = http.client.HTTPConnection('127.0.0.1', int(os.environ['YATZY_PORT'])); server.request('GET', '/healthz'); raise SystemExit(server.getresponse().status != 200)"]
+# The port opens once every table is checked, which takes long with Maxi tables on a slow volume.
+HEALTHCHECK --start-period=15m --timeout=5s CMD ["python", "-c", "import http.client, os; server = http.client.HTTPConnection('127.0.0.1', int(os.environ['YATZY_PORT'])); server.request('GET', '/healthz'); raise SystemExit(server.getresponse().status != 200)"]
 ENTRYPOINT ["yatzy"]
 CMD ["serve"]

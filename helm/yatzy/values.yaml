@@ -25,7 +25,9 @@ houseRules: {}
 maxi:
   enabled: false
   rulesets: [maxi-yatzy]  # any of the four Maxi sets, and large house rules
-  memory: 4Gi  # in place of the memory in `resources`; 1Gi does for one table without saved rolls
+  # These two replace the memory in `resources`. One pod at a time builds, so only the limit covers a build.
+  memory: 4Gi  # the limit; 1Gi does for one table without saved rolls
+  memoryRequest: 1536Mi  # the server and one table with saved rolls; lowered to `memory` if that is less
   persistence:
     existingClaim: ""
     size: 5Gi  # up to 1.4 GB a table with saved rolls, and 135 MB without
@@ -40,7 +42,7 @@ extraEnv: []  # further settings, as in a container's `env`
 replicaCount: 2  # unused with autoscaling
 
 # A pod runs one worker and one solver thread for each CPU of its limit, or of its request if it has no limit.
-# One worker peaked at 333 MiB under load. Add 64Mi for each further one.
+# For each further worker, add 64Mi to the request and 256Mi to the limit.
 resources:
   requests:
     cpu: 500m
@@ -49,7 +51,8 @@ resources:
     cpu: 1
     memory: 512Mi
 
-# How long a pod may take to open its port. It first compiles the solver and solves the house rules.
+# How long a pod may take to open its port. It first compiles the solver, solves the house rules and checks
+# every table. With Maxi it gets 600 s more, to read the large ones.
 startupSeconds: 300
 # How long a stopping pod goes on serving, while load balancers forget it.
 preStopSeconds: 10

@@ -1,4 +1,4 @@
-"""A Kubernetes control plane on loopback. It has no nodes, so its pods are admitted but never run."""
+"""A Kubernetes control plane on loopback. It has no kubelet, so its pods are admitted but never run."""
 
 import contextlib
 import json
@@ -101,12 +101,15 @@ def control_plane(directory):
         directory, "kube-controller-manager", f"--kubeconfig={kubeconfig}", "--secure-port=0",
         "--leader-elect=false", "--controllers=deployment,replicaset,serviceaccount",
     )  # fmt: skip
+    scheduler = daemon(
+        directory, "kube-scheduler", f"--kubeconfig={kubeconfig}", "--secure-port=0", "--leader-elect=false"
+    )
     with etcd, api:
         eventually(
             lambda: default.kubectl("get", "--raw", "/readyz").returncode == 0,
             f"the API server in {directory}",
         )
-        with controllers:
+        with controllers, scheduler:
             for kind in ("ServiceMonitor", "PrometheusRule"):
                 output(default.create(_operator_kind(kind)))
             yield default

@@ -12,6 +12,8 @@ from tests.deploy.programs import output, refusal
 from tests.server import ROOT, SECRET
 from yatzy import __version__
 from yatzy.api.server import GRACE_SECONDS
+from yatzy.solver.build import memory_needed
+from yatzy.solver.store import file_size, is_large
 
 GUIDE = (ROOT / "docs/kubernetes.md").read_text(encoding="utf-8")
 
@@ -19,6 +21,18 @@ GUIDE = (ROOT / "docs/kubernetes.md").read_text(encoding="utf-8")
 def variables(values):
     (container,) = pod_of(render(DAILY | values))["containers"]
     return {each["name"]: each.get("valueFrom", each.get("value")) for each in container["env"]}
+
+
+def memory(values):
+    """The request and the limit, which the table builder and the server share."""
+    pod = pod_of(render(DAILY | {"maxi": ON | values}))
+    (builder,), (server,) = pod["initContainers"], pod["containers"]
+    assert builder["resources"] == server["resources"]
+    return tuple(server["resources"][kind]["memory"] for kind in ("requests", "limits"))
+
+
+def in_bytes(quantity):
+    return int(quantity[:-2]) << {"Mi": 20, "Gi": 30}[quantity[-2:]]
 
 
 def routed(ingress, path):
@@ -111,6 +125,42 @@ def test_a_stopping_pod_has_time_for_its_pause_and_its_requests():
     assert (
         pod_of(render(DAILY | {"preStopSeconds": 40}))["terminationGracePeriodSeconds"] > 40 + GRACE_SECONDS
     )
+
+
+def test_the_request_covers_serving_and_the_limit_any_build(startup):
+    request, limit = map(in_bytes, memory({}))
+    process = 333 << 20  # the guide's peak for one worker
+    assert process + file_size(startup.rulesets["maxi-yatzy"]) < request
+    assert process + max(map(memory_needed, startup.rulesets.values())) < min(limit, 2 * request)
+    assert process + sum(map(file_size, startup.rulesets.values())) < limit
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ({"memory": "1Gi"}, ("1Gi", "1Gi")),
+        ({"memory": "1.6G"}, ("1.6G", "1.6G")),
+        ({"memory": "1.6Gi"}, ("1536Mi", "1.6Gi")),
+        ({"memory": 10**9}, (10**9, 10**9)),
+        ({"memory": 10**10}, ("1536Mi", 10**10)),
+        ({"memory": "8Gi", "memoryRequest": "3200Mi"}, ("3200Mi", "8Gi")),
+    ],
+)
+def test_the_request_never_exceeds_the_limit(values, expected):
+    assert memory(values) == expected
+
+
+def test_a_start_has_time_to_check_every_large_table_on_a_slow_volume(startup):
+    reading = sum(file_size(rules) for rules in startup.rulesets.values() if is_large(rules)) / 5e6
+    manifests = render(DAILY | {"maxi": ON, "startupSeconds": 100})
+    probe = pod_of(manifests)["containers"][0]["startupProbe"]
+    allowed = probe["periodSeconds"] * probe["failureThreshold"]
+    assert 100 + reading < allowed < manifests["Deployment/yatzy"]["spec"]["progressDeadlineSeconds"]
+
+
+def test_the_guide_builds_for_the_cluster_s_platform():
+    (command,) = re.findall("^docker build .*", GUIDE, re.MULTILINE)
+    assert "--platform linux/amd64" in command
 
 
 def test_pods_share_a_node_only_when_their_volume_needs_it():

@@ -3,11 +3,12 @@
 import base64
 import json
 import secrets
+import shutil
 
 import pytest
 import yaml
 
-from tests.deploy.chart import DAILY, EVERYTHING, HOUSE_RULE
+from tests.deploy.chart import CHART, DAILY, EVERYTHING, HOUSE_RULE, ON
 from tests.deploy.cluster import control_plane
 from tests.deploy.programs import eventually, output, refusal
 from tests.server import SECRET, TOKEN
@@ -87,6 +88,66 @@ def test_every_option_can_be_turned_on_and_off_by_upgrade(namespace):
     )
     output(namespace.deploy(DAILY))
     assert all("deletionTimestamp" in item["metadata"] for item in namespace.get(kinds)["items"])
+
+
+@pytest.fixture
+def node(namespace):
+    """Values that put a Maxi release on a node of its own with 5 GiB, and on a volume that is ready."""
+    name, room = namespace.name, {"cpu": "2", "memory": "5Gi", "pods": "10"}
+    labels, size = {"kubernetes.io/hostname": name}, {"storage": "5Gi"}
+    once, bound = {"accessModes": ["ReadWriteOnce"]}, {"pv.kubernetes.io/bind-completed": "yes"}
+    for kind, metadata, rest in (
+        ("Node", {"labels": labels}, {"status": {"capacity": room}}),
+        ("PersistentVolume", {}, {"spec": once | {"capacity": size, "hostPath": {"path": "/tables"}}}),
+        (
+            "PersistentVolumeClaim",
+            {"annotations": bound},
+            {"spec": once | {"volumeName": name, "resources": {"requests": size}}},
+        ),
+    ):
+        output(
+            namespace.create({"apiVersion": "v1", "kind": kind, "metadata": {"name": name} | metadata} | rest)
+        )
+    return DAILY | {
+        "maxi": ON | {"persistence": {"existingClaim": name}},
+        "nodeSelector": labels,
+        "tolerations": [{"key": "node.kubernetes.io/not-ready", "operator": "Exists"}],
+    }
+
+
+def verdicts(namespace, count):
+    """What the scheduler says of each pod, once it has seen `count` of them."""
+
+    def heard():
+        said = [pod["status"].get("conditions") for pod in pods(namespace, count)]
+        return all(said) and sorted(conditions[0].get("message", "Scheduled") for conditions in said)
+
+    return eventually(heard, "the scheduler")
+
+
+def test_maxi_upgrades_on_one_node_of_5_gib(namespace, node):
+    output(namespace.deploy(node))
+    assert verdicts(namespace, 2) == ["Scheduled"] * 2
+    output(namespace.deploy(node | {"image": {"tag": "next"}}))
+    assert verdicts(namespace, 3) == ["Scheduled"] * 3
+
+
+def test_that_node_has_no_room_if_each_pod_reserves_a_build_s_memory(namespace, node):
+    output(namespace.deploy(node, "--set=maxi.memoryRequest=4Gi"))
+    refused, scheduled = verdicts(namespace, 2)
+    assert "Insufficient memory" in refused
+    assert scheduled == "Scheduled"
+
+
+def test_reused_values_that_lack_a_memory_request_get_the_default(namespace, tmp_path):
+    earlier = shutil.copytree(CHART, tmp_path / "chart")
+    values = yaml.safe_load((earlier / "values.yaml").read_text())
+    default = values["maxi"].pop("memoryRequest")
+    (earlier / "values.yaml").write_text(yaml.safe_dump(values))
+    output(namespace.helm("install", "yatzy", earlier, values=DAILY | {"maxi": ON}))
+    output(namespace.deploy(None, "--reuse-values"))
+    (container,) = pod_template(namespace)["spec"]["containers"]
+    assert container["resources"]["requests"]["memory"] == default
 
 
 def test_an_upgrade_leaves_the_autoscaler_s_count_alone(namespace):

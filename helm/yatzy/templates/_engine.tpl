@@ -39,8 +39,15 @@ env:
 resources:
   {{- $resources := deepCopy .Values.resources }}
   {{- if .Values.maxi.enabled }}
-  {{- $memory := dict "memory" .Values.maxi.memory }}
-  {{- $resources = mergeOverwrite $resources (dict "requests" $memory "limits" $memory) }}
+  {{- /* A pod holds its init container's request for life, so the build asks for no more than the server. */}}
+  {{- $limit := .Values.maxi.memory }}
+  {{- /* `helm upgrade --reuse-values` does not bring in the defaults of newer values. */}}
+  {{- $request := .Values.maxi.memoryRequest | default "1536Mi" }}
+  {{- if gt (include "yatzy.bytes" $request | float64) (include "yatzy.bytes" $limit | float64) }}
+  {{- $request = $limit }}
+  {{- end }}
+  {{- $memory := dict "requests" (dict "memory" $request) "limits" (dict "memory" $limit) }}
+  {{- $resources = mergeOverwrite $resources $memory }}
   {{- end }}
   {{- toYaml $resources | nindent 2 }}
 volumeMounts:

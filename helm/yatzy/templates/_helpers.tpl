@@ -65,3 +65,10 @@ securityContext:
 {{- define "yatzy.oneNode" -}}
 {{- if and .Values.maxi.enabled (eq .Values.maxi.persistence.accessMode "ReadWriteOnce") }}true{{ end -}}
 {{- end }}
+
+{{/* A quantity such as 1.5Gi, as a number. */}}
+{{- define "yatzy.bytes" -}}
+{{- $units := dict "" 1 "m" 1e-3 "k" 1e3 "M" 1e6 "G" 1e9 "T" 1e12 "Ki" 0x1p10 "Mi" 0x1p20 "Gi" 0x1p30 "Ti" 0x1p40 -}}
+{{- $unit := regexFind "[A-Za-z]*$" (toString .) -}}
+{{- mulf (toString . | trimSuffix $unit) (get $units $unit) -}}
+{{- end }}

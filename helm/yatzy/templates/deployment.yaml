@@ -1,5 +1,7 @@
 {{- $name := include "yatzy.name" . }}
 {{- $labels := include "yatzy.serverLabels" . | fromYaml }}
+{{- /* The port opens once every table is checked. Ten minutes read all four Maxi tables at 5 MB/s. */}}
+{{- $startup := add .Values.startupSeconds (ternary 600 0 .Values.maxi.enabled) }}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -12,7 +14,7 @@ spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
   {{- end }}
-  progressDeadlineSeconds: {{ add .Values.startupSeconds (ternary 1800 300 .Values.maxi.enabled) }}
+  progressDeadlineSeconds: {{ add $startup (ternary 1800 300 .Values.maxi.enabled) }}
   strategy:
     type: RollingUpdate
     rollingUpdate:
@@ -56,7 +58,7 @@ spec:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2
             timeoutSeconds: 2
-            failureThreshold: {{ div (add1 .Values.startupSeconds) 2 }}
+            failureThreshold: {{ div (add1 $startup) 2 }}
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 5
