@@ -23,7 +23,8 @@ tables-maxi: $(VENV)/.has-service
 test-maxi test-deploy test-install: test-%: $(VENV)/.has-test
 	$(PYTEST) tests/$* $(ARGS)
 
-test-browser test-clients: test-%: $(VENV)/.has-test $(VENV)/.has-%
+test-clients: $(VENV)/.has-clients
+test-browser test-clients: test-%: $(VENV)/.has-test $(VENV)/.has-browser
 	$(PYTEST) tests/$* $(ARGS)
 
 bench: $(VENV)/.has-test

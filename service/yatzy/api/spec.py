@@ -17,6 +17,11 @@ Json = dict[str, Any]
 
 EXAMPLES = Path(__file__).with_name("examples.json")
 _PATH_PARAMETERS = {"id": "A rule set id.", "date": "YYYY-MM-DD. To get a challenge, also `today`."}
+# Generated clients take the first as their default, and cannot use a relative one.
+_SERVERS = [
+    {"url": "http://127.0.0.1:8000", "description": "A local server with the default settings."},
+    {"url": ".", "description": "The server that gave you this document."},
+]
 _ALWAYS = {"required": True}
 _RETRY_AFTER = {"Retry-After": {"description": "Seconds to wait.", "schema": {"type": "integer"}} | _ALWAYS}
 _CHALLENGE = {"WWW-Authenticate": {"description": "As in RFC 6750.", "schema": {"type": "string"}} | _ALWAYS}
@@ -52,7 +57,7 @@ def register(app: Flask, resources: Iterable[Blueprint]) -> bytes:
         "license": {"name": "MIT", "identifier": "MIT"},
     }
     heading = {"title": "Yatzy", "version": __version__, "openapi_version": "3.1.0", "info": info}
-    api = _Api(app, spec_kwargs=heading | {"extra_plugins": [_Docstrings()]})
+    api = _Api(app, spec_kwargs=heading | {"servers": _SERVERS, "extra_plugins": [_Docstrings()]})
     api.register_field(fields.Float, "number", "double")  # else Kotlin gets BigDecimal
     _add_components(api.spec.components)
     for resource in resources:
