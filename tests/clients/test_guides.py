@@ -10,23 +10,24 @@ from pathlib import Path
 
 import pytest
 
-from tests.api.contract import SPEC, Api
+from tests.api.contract import OPERATIONS, SPEC, Api
 from tests.api.games import computer_game
+from tests.clients.dart import through_models
 from tests.server import ROOT, TOKEN, environment
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 INSTALL = re.compile(r"^(pip|npm) install .*\n", re.MULTILINE)  # pinned versions are used instead
+DRAWN = re.compile(r"\w*\d\w*")
 
 
-@pytest.fixture
-def follow(server, data_dir, tmp_path):
+def follower(server, data_dir, directory):
     """Saves a page's files, runs its commands and compares what they print with what it shows."""
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     variables = environment(data_dir, operator_token=TOKEN, PATH=path, NO_PROXY="127.0.0.1")
 
     def run(*command):
         done = subprocess.run(
-            command, cwd=tmp_path, env=variables, capture_output=True, text=True, timeout=300
+            command, cwd=directory, env=variables, capture_output=True, text=True, timeout=300
         )
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
@@ -36,19 +37,26 @@ def follow(server, data_dir, tmp_path):
         printed = []
         for language, title, code in BLOCK.findall(text):
             if title:
-                with (tmp_path / title).open("a", encoding="utf-8") as file:
+                with (directory / title).open("a", encoding="utf-8") as file:
                     file.write(code)
             elif language == "json":
                 shown, real = json.loads(code), json.loads(printed[-1])
                 assert shown | {"title": None} == real | {"title": None}  # Python 3.13 renames status 422
             elif language == "text":
                 assert code == printed[-1]
+            elif language == "output":  # of drawn dice, so numbers and seeds differ
+                assert DRAWN.sub("#", code) == DRAWN.sub("#", printed[-1])
             else:
                 command = {"sh": ("sh", "-ec"), "python": (sys.executable, "-c")}[language]
                 printed.append(run(*command, INSTALL.sub("", code)))
         return printed
 
     return follow
+
+
+@pytest.fixture
+def follow(server, data_dir, tmp_path):
+    return follower(server, data_dir, tmp_path)
 
 
 def test_the_api_page(follow):
@@ -59,26 +67,69 @@ def test_python_and_typescript_clients_each_play_a_whole_game(follow, server, tm
     for name in "package.json", "package-lock.json":
         shutil.copy(Path(__file__).with_name(name), tmp_path)
     subprocess.run(["npm", "ci", "--no-audit", "--no-fund"], cwd=tmp_path, check=True)
-    printed = follow("app-backend.md")
-    mine, theirs = (
-        computer_game(Api(server), seed=seed)[1]["totals"]["total"] for seed in ("example", "opponent")
-    )
-    assert f"{mine} points, 0 lost\n" in printed
+    printed = "".join(follow("app-backend.md"))
+    seeds = re.findall(r"\b[0-9a-f]{32}\b", printed)
+    assert len(set(seeds)) == 3
+    assert [
+        seed for seed in seeds if seed in (ROOT / "docs/app-backend.md").read_text(encoding="utf-8")
+    ] == []
+    alone, mine, theirs = (computer_game(Api(server), seed=seed)[1]["totals"]["total"] for seed in seeds)
+    assert f"{alone} points, 0 lost, seed {seeds[0]}\n" in printed
     assert f"{mine} points against {theirs}\n" in printed
     assert not [*tmp_path.glob("yatzy_client/models/*_type_[0-9]*")]
 
 
-def test_kotlin_and_swift_generate_cleanly_and_an_offline_game_verifies(follow, tmp_path):
-    generated, played = follow("mobile.md")
+@pytest.fixture(scope="module")
+def mobile(server, data_dir, tmp_path_factory):
+    """The directory where the mobile guide was followed, and what its commands printed."""
+    directory = tmp_path_factory.mktemp("mobile")
+    return directory, follower(server, data_dir, directory)("mobile.md")
+
+
+def test_an_offline_game_verifies(mobile):
+    _, (*_, played) = mobile
     assert played == "Verified.\n"
+
+
+def test_mobile_clients_generate_cleanly(mobile):
+    directory, (generated, *_) = mobile
     warnings = re.findall(r".*\b(?:WARN|ERROR)\b.*", generated)
-    assert [line for line in warnings if "OpenAPI 3.1 support is still in beta" not in line] == []
+    # Dart's generator tells of a ModelDate for the path parameter `date`, and makes it a String all the same.
+    harmless = "OpenAPI 3.1 support is still in beta|AbstractDartCodegen - Date .* Renamed to ModelDate"
+    assert [line for line in warnings if not re.search(harmless, line)] == []
+    assert not any("ModelDate" in file.read_text(encoding="utf-8") for file in directory.rglob("*.dart"))
     for pattern in "kotlin/src/main/kotlin/yatzy/client/models/*", "swift/Sources/YatzyClient/Models/*":
-        models = {file.stem: file.read_text(encoding="utf-8") for file in tmp_path.glob(pattern)}
+        models = {file.stem: file.read_text(encoding="utf-8") for file in directory.glob(pattern)}
         assert set(models) == set(SPEC["components"]["schemas"])
         assert [
             name for name in models if re.search(r"kotlin\.Any\b|BigDecimal|JSONValue", models[name])
         ] == []
+
+
+@pytest.mark.parametrize("name", ["AdviceApi.kt", "APIs.swift", "api_client.dart"])
+def test_a_mobile_client_aims_at_the_default_port(mobile, name):
+    (file,) = mobile[0].rglob(name)
+    assert re.findall(r"""["'](https?://.*?)["']""", file.read_text(encoding="utf-8")) == [
+        "http://127.0.0.1:8000"
+    ]
+
+
+def said(value):
+    """Without the nulls and empty lists that Dart writes for what is absent."""
+    if isinstance(value, dict):
+        return {key: said(inner) for key, inner in value.items() if inner not in (None, [])}
+    return [said(inner) for inner in value] if isinstance(value, list) else value
+
+
+def test_the_dart_models_compile_and_keep_every_request_and_answer(mobile):
+    pairs = [
+        (content["schema"]["$ref"].rpartition("/")[2], content["example"])
+        for _, _, operation in OPERATIONS.values()
+        for part in (operation.get("requestBody", {}), operation["responses"]["200"])
+        if (content := part.get("content", {}).get("application/json"))
+    ]
+    assert dict(pairs).keys() >= {"DiceSchedule", "DailyChallenge"}  # which have a schedule
+    assert said(through_models(mobile[0] / "dart", pairs)) == said([example for _, example in pairs])
 
 
 def test_the_daily_guide(follow, tmp_path):

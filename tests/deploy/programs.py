@@ -10,7 +10,7 @@ import pytest
 
 def _found(command):
     if not shutil.which(command[0]):
-        pytest.fail(f"{command[0]} is not on PATH. Run .ci/install-deploy-tools, and add .tools/bin to PATH.")
+        pytest.fail(f"{command[0]} is not on PATH. Run .ci/install-tools, and add .tools/bin to PATH.")
     return list(map(str, command))
 
 
