@@ -10,10 +10,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.api import examples
 from tests.api.contract import OPERATIONS, SPEC, Api
 from tests.api.games import computer_game
 from tests.clients.dart import through_models
 from tests.server import ROOT, TOKEN, environment
+from yatzy.api.spec import EXAMPLES
 
 BLOCK = re.compile(r'^```(\w+)(?: title="(.*?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 INSTALL = re.compile(r"^(pip|npm) install .*\n", re.MULTILINE)  # pinned versions are used instead
@@ -130,6 +132,18 @@ def test_the_dart_models_compile_and_keep_every_request_and_answer(mobile):
     ]
     assert dict(pairs).keys() >= {"DiceSchedule", "DailyChallenge"}  # which have a schedule
     assert said(through_models(mobile[0] / "dart", pairs)) == said([example for _, example in pairs])
+
+
+def test_requests_mean_the_same_as_dart_writes_them(mobile, server):
+    recorded = json.loads(EXAMPLES.read_bytes())
+    posts = {name: example for name, example in recorded.items() if "body" in example}
+    schemas = [OPERATIONS[name][2]["requestBody"]["content"]["application/json"]["schema"] for name in posts]
+    pairs = [
+        (schema["$ref"].rpartition("/")[2], each["body"])
+        for schema, each in zip(schemas, posts.values(), strict=True)
+    ]
+    for (name, example), body in zip(posts.items(), through_models(mobile[0] / "dart", pairs), strict=True):
+        assert examples.run(Api(server), name, example | {"body": body}) == example["response"], name
 
 
 def test_the_daily_guide(follow, tmp_path):
