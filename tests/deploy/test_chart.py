@@ -129,7 +129,7 @@ def test_a_stopping_pod_has_time_for_its_pause_and_its_requests():
 
 def test_the_request_covers_serving_and_the_limit_any_build(startup):
     request, limit = map(in_bytes, memory({}))
-    process = 333 << 20  # the guide's peak for one worker
+    process = 338 << 20  # the guide's peak for one worker
     assert process + file_size(startup.rulesets["maxi-yatzy"]) < request
     assert process + max(map(memory_needed, startup.rulesets.values())) < min(limit, 2 * request)
     assert process + sum(map(file_size, startup.rulesets.values())) < limit
