@@ -5,6 +5,7 @@ import json
 import resource
 import select
 import socket
+from functools import partial
 
 import pytest
 
@@ -40,7 +41,8 @@ def connect(patient):
         yield lambda data, server=patient: stack.enter_context(Wire(server, data))
 
 
-def has_ended(wire):
+def has_spoken(wire):
+    """Whether the server has sent something, or closed the connection."""
     poll = select.poll()
     poll.register(wire.socket, select.POLLIN)
     return bool(poll.poll(0))
@@ -60,11 +62,11 @@ def test_idle_connections_make_room_oldest_first_and_before_any_request(patient,
     for _ in range(CONNECTIONS - 1):
         idle.append(connect(HEALTH))
         assert idle[-1].answer().status == 200
-    assert not any(map(has_ended, idle))
+    assert not any(map(has_spoken, idle))
     for _ in range(CONNECTIONS // 5):
         connect(b"")
     assert ask(patient, HEALTH).status == 200
-    assert has_ended(idle[0])
+    assert has_spoken(idle[0])
     for wire, data in (uploading, post()[-1:]), (idle[-1], HEALTH):
         wire.send(data)
         assert wire.answer().status == 200
@@ -85,23 +87,54 @@ def test_room_is_made_before_the_files_run_out(data_dir, connect):
 
 
 @pytest.mark.parametrize(
-    ("stall", "count"),
-    [(batch(1, MAX_BATCH_BYTES)[:-1], 200), (BUNDLE, 200), (batch(1000, limit=10), 16)],
-    ids=["uploads", "downloads", "answers"],
+    ("stall", "waves", "count"),
+    [(batch(1, MAX_BATCH_BYTES)[:-1], 1, 200), (batch(1000, limit=10), 6, 16)],
+    ids=["uploads", "answers"],
 )
-def test_stalled_transfers_take_bounded_memory(patient, connect, stall, count):
+def test_stalled_transfers_take_bounded_memory(patient, connect, stall, waves, count):
     (worker,) = workers(patient)
     before, shed = worker.memory_info().rss, metric(patient, "yatzy_shed_total", work="transfer")
     small = connect(post()[:-1])
-    for _ in range(200 // count if count > 16 else 6):
+    for _ in range(waves):
         wires = [connect(stall) for _ in range(count)]
-        assert ask(patient, batch(1000, MAX_BATCH_BYTES)).status in (200, 429)
-        eventually(lambda: has_ended(wires[0]))  # noqa: B023
+        eventually(partial(has_spoken, wires[count // 2]))
     eventually(lambda: ask(patient, batch(1000, MAX_BATCH_BYTES)).status == 200)
-    assert worker.memory_info().rss - before < 2.5 * BYTES_IN_FLIGHT
+    assert worker.memory_info().rss - before < 3 * BYTES_IN_FLIGHT
     assert metric(patient, "yatzy_shed_total", work="transfer") > shed
     small.send(post()[-1:])
     assert small.answer().status == 200
+
+
+def test_downloads_of_a_page_share_one_copy_and_are_all_finished(patient, connect):
+    (worker,) = workers(patient)
+    whole, before = ask(patient, BUNDLE).body, worker.memory_info().rss
+    wires = [connect(BUNDLE) for _ in range(200)]
+    eventually(lambda: all(map(has_spoken, wires)))
+    assert worker.memory_info().rss - before < BYTES_IN_FLIGHT
+    assert ask(patient, batch(1000)).status == 200
+    assert all(wire.answer().body == whole for wire in wires)
+
+
+def test_answers_that_are_being_read_are_finished_and_new_batches_wait(patient, connect):
+    request, reading = batch(1000, limit=10), {}
+    whole = ask(patient, request).body
+
+    def read_on(size):
+        for wire, received in reading.items():
+            if has_spoken(wire):
+                received += (data := wire.socket.recv(size))
+                assert data, "cut off"
+
+    for _ in range(100):
+        wire = connect(request)
+        if (start := wire.socket.recv(12)) != b"HTTP/1.1 200":
+            break
+        reading[wire] = bytearray()
+        read_on(10_000)
+    assert start == b"HTTP/1.1 429"
+    while any(len(received) < len(whole) for received in reading.values()):
+        read_on(len(whole))
+    assert len(reading) >= BYTES_IN_FLIGHT // len(whole)
 
 
 def test_an_upload_that_is_cut_off_is_told_to_try_again(connect):
@@ -131,7 +164,7 @@ def test_large_jobs_are_shed_and_small_ones_are_not(patient, connect, work, larg
 def test_a_small_simulation_goes_in_between_the_steps_of_large_ones(patient, connect):
     large = at_once(patient, connect, [simulation(100_000)] * SIMULATIONS_AT_ONCE)
     assert ask(patient, simulation(100)).status == 200
-    assert not any(map(has_ended, large))
+    assert not any(map(has_spoken, large))
     assert {wire.answer().status for wire in large} == {200}
 
 

@@ -14,8 +14,14 @@ from yatzy.errors import Refusal
 CONNECTIONS = 1000  # for each worker
 BYTES_IN_FLIGHT = 24 << 20
 BUFFER_BYTES = 65_536
+_GATHERED_BYTES = 16_384  # a larger answer is not worth copying
 _POLL_SECONDS = 1.0  # how soon an idle connection notices a shutdown
 _PATIENCE_SECONDS = 0.5  # until then a quiet client is likely about to speak, and keeps its place
+_STALL_SECONDS = 2.0  # a download that moves less often than this has stalled
+
+
+class Shared(bytes):
+    """A body that is kept anyway, so that sending it takes no room."""
 
 
 def let_others_run() -> None:
@@ -42,18 +48,39 @@ class Room:
         """Idle connections go first, since closing one loses no request."""
         while self.is_crowded:
             long_ago = monotonic() - _PATIENCE_SECONDS
-            if not (slow := [each for each in self.connections if each.is_waiting and each.since < long_ago]):
+            waiting = (each for each in self.connections if each.is_receiving or each.is_sending)
+            if not (slow := [each for each in waiting if each.since < long_ago]):
                 return
             min(slow, key=lambda each: (not each.idle, each.since)).drop()
 
     def free_bytes(self) -> None:
-        """A transfer that stays within an equal share is never cut off."""
-        share = BYTES_IN_FLIGHT // CONNECTIONS
+        """An upload can be told to try again. A download cannot, so only one that has stalled is cut off.
+
+        A transfer that stays within an equal share is left alone.
+        """
         while self.bytes > BYTES_IN_FLIGHT:
-            if not (large := [each for each in self.connections if each.is_waiting and each.held > share]):
+            long_ago = monotonic() - _STALL_SECONDS
+            spare = [
+                each
+                for each in self.connections
+                if each.held > BYTES_IN_FLIGHT // CONNECTIONS
+                and (each.is_receiving or (each.is_sending and each.since < long_ago))
+            ]
+            if not spare:
                 return
-            min(large, key=lambda each: each.since).shed()
+            min(spare, key=lambda each: each.since).shed()
             self._on_shed()
+
+    def require_bytes(self) -> None:
+        """Before making a large answer: downloads that are going well may have taken all the room."""
+        self.free_bytes()
+        if self.bytes > BYTES_IN_FLIGHT:
+            self._on_shed()
+            raise _no_room()
+
+
+def _no_room() -> Refusal:
+    return Refusal("busy", "This worker has no room for another large transfer. Try again shortly.")
 
 
 class Connection:
@@ -64,7 +91,7 @@ class Connection:
     """
 
     def __init__(self, client: socket.socket, room: Room, timeout: float) -> None:
-        self._socket, self._room, self._timeout = client, room, timeout
+        self._socket, self.room, self._timeout = client, room, timeout
         self.shutdown = client.shutdown
         loop = gevent.get_hub().loop
         self._readable, self._writable = loop.io(client.fileno(), 1), loop.io(client.fileno(), 2)
@@ -77,7 +104,7 @@ class Connection:
         room.free_places()
 
     def await_request(self, seconds: float) -> None:
-        self.idle, self.since = True, monotonic()
+        self.idle, self.since = True, monotonic()  # and then when a request began, or its answer last moved
         self._deadline = self.since + seconds
 
     def begin_request(self) -> None:
@@ -85,18 +112,23 @@ class Connection:
         self.idle = False
 
     def hold(self, size: int) -> None:
-        self._room.bytes += size - self.held
+        self.room.bytes += size - self.held
         self.held = size
 
     @property
-    def is_waiting(self) -> bool:
-        """For its client, and not for the worker."""
-        return bool(self._readable.active or self._writable.active)
+    def is_receiving(self) -> bool:
+        """Whether it is waiting for the client to send."""
+        return bool(self._readable.active)
+
+    @property
+    def is_sending(self) -> bool:
+        """Whether it is waiting for the client to read."""
+        return bool(self._writable.active)
 
     def drop(self) -> None:
         """End it as if its time were up."""
         self._dropped = True
-        self._room.connections.remove(self)
+        self.room.connections.remove(self)
         self._wake()
 
     def shed(self) -> None:
@@ -113,11 +145,11 @@ class Connection:
         while not self._dropped and (remaining := deadline - monotonic()) > 0:
             if self._shed:
                 self._shed = False
-                raise Refusal("busy", "This worker has no room for more uploads. Try again shortly.")
+                raise _no_room()
             try:
                 gevent.socket.wait(watcher, min(remaining, _POLL_SECONDS))
             except TimeoutError:
-                if self.idle and self._room.closing:
+                if self.idle and self.room.closing:
                     break
             else:
                 if not self._shed:
@@ -131,7 +163,7 @@ class Connection:
         if self.idle:
             self.begin_request()
         self.hold(self.held + len(data))
-        self._room.free_bytes()
+        self.room.free_bytes()
         return data
 
     def sendall(self, data: bytes) -> None:
@@ -143,9 +175,9 @@ class Connection:
 
     def flush(self) -> None:
         parts, self._unsent = self._unsent, []
-        self.hold(sum(map(len, parts)))
-        self._room.free_bytes()
-        for part in parts if self.held > BUFFER_BYTES else [b"".join(parts)]:  # a large one is not copied
+        self.hold(sum([len(part) for part in parts if type(part) is not Shared]))
+        self.room.free_bytes()
+        for part in parts if sum(map(len, parts)) > _GATHERED_BYTES else [b"".join(parts)]:
             self._write(part)
         self.hold(0)
 
@@ -156,7 +188,8 @@ class Connection:
             try:
                 rest = rest[self._socket.send(rest) :]
             except BlockingIOError:
-                self._wait(self._writable, monotonic() + self._timeout)
+                self.idle, self.since = False, monotonic()
+                self._wait(self._writable, self.since + self._timeout)
 
     def client_has_left(self) -> bool:
         """A client that has only stopped sending still wants its answer, and only a write tells which it is.
@@ -179,7 +212,7 @@ class Connection:
 
     def close(self) -> None:
         self.hold(0)
-        self._room.connections.discard(self)
+        self.room.connections.discard(self)
         self._readable.close()
         self._writable.close()
         self._socket.close()

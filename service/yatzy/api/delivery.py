@@ -27,7 +27,7 @@ def _preferred(accept_encoding: str) -> str:
 
 
 class Content:
-    """A body. One that is kept is compressed once, and all its downloads share that copy."""
+    """A body. One that is `Shared` is compressed once, and all its downloads share that copy too."""
 
     def __init__(self, body: bytes, content_type: str = JSON) -> None:
         self._body, self._content_type = body, content_type
@@ -41,7 +41,7 @@ class Content:
 
     def _response(self, coding: str, headers: dict[str, str]) -> Response:
         if coding not in self._encoded:
-            self._encoded[coding] = _CODINGS[coding](self._body)
+            self._encoded[coding] = type(self._body)(_CODINGS[coding](self._body))
         if coding != "identity":
             headers["Content-Encoding"] = coding
         return Response(self._encoded[coding], headers=headers, content_type=self._content_type)

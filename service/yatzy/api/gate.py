@@ -20,6 +20,11 @@ def give_way() -> None:
         raise Refusal("client-left", "The client closed the connection before the work was done.")
 
 
+def require_room_for_answer() -> None:
+    if connection := request.environ.get("gunicorn.socket"):
+        connection.room.require_bytes()
+
+
 class Gate:
     """Admits a job unless it would take longer than `room` jobs of the largest size, which is 1."""
 
@@ -31,7 +36,7 @@ class Gate:
     @contextmanager
     def admit(self, size: float) -> Iterator[None]:
         size = min(1, max(SMALLEST, size))
-        # Since jobs take turns, no other delays this one by more than this one's own length.
+        # Since jobs take turns in short steps, a larger job delays this one about as much as an equal one.
         if size + sum(min(size, other) for other in self._sizes) > self._room:
             self._shed.add(self._work)
             raise Refusal("busy", f"This worker has no room for another {self._work}. Try again shortly.")

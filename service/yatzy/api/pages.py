@@ -10,6 +10,7 @@ from secure import ContentSecurityPolicy, ReferrerPolicy, Secure, XContentTypeOp
 from werkzeug.exceptions import NotFound
 from werkzeug.utils import get_content_type
 
+from yatzy.api.connection import Shared
 from yatzy.api.delivery import Content
 
 _GAME = Path(__file__).parents[1] / "web"
@@ -32,7 +33,7 @@ def _headers(*styles: str) -> list[tuple[str, str]]:
 def _files(directory: Path, paths: Iterable[Path], headers: list[tuple[str, str]]) -> Callable[..., Response]:
     """The files are read once, so that any number of downloads share one copy."""
     contents = {
-        path.relative_to(directory).as_posix(): Content(path.read_bytes(), _content_type(path))
+        path.relative_to(directory).as_posix(): Content(Shared(path.read_bytes()), _content_type(path))
         for path in paths
         if path.is_file()
     }
@@ -53,7 +54,7 @@ def _content_type(path: Path) -> str:
 def register(app: Flask, spec: bytes, game: bool) -> None:
     swagger, inline_styles = Path(str(files("flask_swagger_ui") / "dist")), _headers("'unsafe-inline'")
     routes = {
-        "/openapi.json": Content(spec).send,
+        "/openapi.json": Content(Shared(spec)).send,
         **dict.fromkeys(("/docs", "/docs/<file>"), _files(_BROWSER, _BROWSER.iterdir(), inline_styles)),
         "/docs/swagger/<file>": _files(swagger, (swagger / name for name in _SWAGGER_FILES), inline_styles),
     }

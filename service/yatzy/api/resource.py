@@ -9,6 +9,7 @@ from flask import Response, current_app, request
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
+from yatzy.api.gate import require_room_for_answer
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES, Loader, parse_json, parse_query, read_body
 from yatzy.api.service import Service
 from yatzy.api.spec import response_name
@@ -62,6 +63,7 @@ class Resource(Blueprint):  # type: ignore[misc]
                 if not batch:
                     return answer(service, fields, raw, path)
                 with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES), service.batches.turn():
+                    require_room_for_answer()
                     return answer(service, fields, raw, path)
 
             self.route(rule, methods=["POST" if body else "GET"])(serve)

@@ -62,6 +62,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         while self.alive:
             self.notify()
             self._room.free_places()
+            self._room.free_bytes()
             gevent.sleep(0.2)
         self._room.closing = True
         # Closing the listener would reset the connections that the kernel has already accepted.
