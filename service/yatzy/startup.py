@@ -33,7 +33,7 @@ class Startup:
             require_solvable(rules)
         prebuilt = settings.prebuilt_dir and settings.prebuilt_dir / "tables"
         self.store = Store(settings.data_dir / "tables", prebuilt)
-        self.store.sweep()
+        self.store.sweep(self.rulesets.values())
 
     def compile(self) -> None:
         cache = Path(os.environ.get("NUMBA_CACHE_DIR") or self.settings.data_dir / "kernels")

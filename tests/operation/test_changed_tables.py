@@ -29,12 +29,19 @@ def overwrite(path):
         file.write(bytes(path.stat().st_size))
 
 
-HARMS = {"cut": lambda path: os.truncate(path, 100), "overwritten": overwrite}
+def backdate(path):
+    """As restoring a damaged backup does."""
+    before = path.stat()
+    flip_a_bit(path)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+HARMS = {"cut": lambda path: os.truncate(path, 100), "overwritten": overwrite, "backdated": backdate}
 
 
 @pytest.fixture(scope="module")
 def built(data_dir, tmp_path_factory):
-    """Three house rules, and a data directory with their large tables."""
+    """House rules, and a data directory with their large tables."""
     root = tmp_path_factory.mktemp("large")
     (house := root / "rules").mkdir()
     for name in "sound", *HARMS:
@@ -57,8 +64,8 @@ def advise(server, ruleset):
 
 def test_large_tables_are_checked_before_the_server_is_ready(settings):
     paths = {name: table_of(settings["data_dir"], name) for name in HARMS}
-    flip_a_bit(paths["overwritten"])
-    HARMS["cut"](paths["cut"])
+    for name, harm in HARMS.items():
+        harm(paths[name])
     with Server(**settings) as server:
         assert advise(server, "sound")["best"]["expected_score"] > 0
         assert metric(server, "yatzy_table_ready", ruleset="sound") == 1
@@ -77,7 +84,7 @@ def test_a_small_table_outlasts_its_file_and_a_large_one_is_given_up(settings):
         assert [each.perms for each in worker.memory_maps(False) if each.path == str(table("sound"))] == [
             "r--s"
         ]
-        for (name, harm), small in zip(HARMS.items(), ("yatzy", "yahtzee"), strict=True):
+        for (name, harm), small in zip(HARMS.items(), ("yatzy", "yahtzee", "yacht"), strict=True):
             before = server.post("/v1/advice", ADVICE | {"ruleset": small}).json()
             assert "best" in advise(server, name)
             harm(table(small))
@@ -108,7 +115,11 @@ def test_a_build_leaves_alone_the_tables_that_a_server_has_mapped(settings):
         assert run("tables", "build", "sound", **settings).returncode == 0
         assert old.stat().st_ino == inode
         assert "best" in advise(server, "sound")
-    assert run("tables", "build", "sound", "--force", **settings).returncode == 0
+    (settings["rulesets_dir"] / "sound.toml").rename(new := settings["data_dir"] / "new.toml")
+    (settings["rulesets_dir"] / "sound.toml").write_text(LARGE)
+    assert run("tables", "list", **settings).returncode == 0  # the old rules leave the new table alone
+    new.replace(settings["rulesets_dir"] / "sound.toml")
+    assert "already built" in run("tables", "build", "sound", **settings).stdout
     assert table_of(settings["data_dir"], "sound") != old
 
 

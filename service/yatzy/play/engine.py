@@ -20,18 +20,21 @@ class Engine:
         self.encoded = encode(rules)
         self._file = table if isinstance(table, TableFile) else None
         self._table = table.table if isinstance(table, TableFile) else table
+        self._loss_reported = False
         self._strategies: dict[str, Strategy] = {}
 
     @property
     def table(self) -> Table | None:
-        """The exact table. One whose file changes under it is given up for good."""
-        if self._table and self._file and self._file.has_changed():
-            self._table = None
+        """The exact table, unless its file has changed under it. Every worker sees the same file."""
+        if not self._file or not self._file.has_changed():
+            return self._table
+        if not self._loss_reported:
+            self._loss_reported = True
             logging.getLogger("yatzy").error(
                 f"{self._file.path} was changed while in use, and is no longer served. "
                 f"Run `yatzy tables build {self.rules.id}` and restart."
             )
-        return self._table
+        return None
 
     @contextmanager
     def reading(self) -> Iterator[Table | None]:

@@ -86,7 +86,8 @@ class TableFile:
             litter.hold(file)  # on a network volume, removing a file takes it from those who map it
             self._mapped = os.dup(file.fileno())
             weakref.finalize(self, os.close, self._mapped)
-            self._stamp = _stamp(self._mapped)
+            self._opened = os.fstat(self._mapped)
+            self._differs, self._checked_ns = False, self._opened.st_ctime_ns
             self._bytes = memoryview(mmap.mmap(self._mapped, size, access=mmap.ACCESS_READ))
         offset, arrays = 0, {}
         for name, (kind, shape) in _sections(rules).items():
@@ -100,16 +101,17 @@ class TableFile:
 
     def has_changed(self) -> bool:
         """Whether the table may differ from what was checked. Reading a truncated one would be fatal."""
+        if self._mapped is None:
+            return False
         try:
-            return self._mapped is not None and _stamp(self._mapped) != self._stamp
+            now = os.fstat(self._mapped)
         except OSError:  # a network volume has lost the file
             return True
-
-
-def _stamp(descriptor: int) -> tuple[int, int]:
-    """Not the time of any change, which a harmless new link, owner or name moves too."""
-    status = os.fstat(descriptor)
-    return status.st_size, status.st_mtime_ns
+        if (now.st_size, now.st_mtime_ns) != (self._opened.st_size, self._opened.st_mtime_ns):
+            return True
+        if now.st_ctime_ns != self._checked_ns:  # a new owner or name, or a write that put the time back
+            self._differs, self._checked_ns = not self.is_intact(), now.st_ctime_ns
+        return self._differs
 
 
 class Store:
@@ -192,12 +194,20 @@ class Store:
         except OSError as error:
             kind = DiskFull if error.errno in _DISK_FULL else SetupError
             raise kind(f"{path} cannot be written: {error.strerror}.") from None
-        litter.sweep(self._others(rules))
+        self._remove_older(rules)
         return saved
 
-    def sweep(self) -> None:
-        """Remove what killed writers left."""
+    def _remove_older(self, rules: RuleSet) -> None:
+        """A newer table is not for this process to judge: its rules may be about to be served."""
+        with contextlib.suppress(OSError):
+            built = self.path(rules).stat().st_mtime_ns
+            litter.sweep([path for path in self._others(rules) if path.stat().st_mtime_ns <= built])
+
+    def sweep(self, rulesets: Iterable[RuleSet]) -> None:
+        """Remove what killed writers left, and tables that were still mapped when they were replaced."""
         litter.sweep(_glob(self.directory, "*.partial"))
+        for rules in rulesets:
+            self._remove_older(rules)
 
 
 def _glob(directory: Path, pattern: str) -> list[Path]:
