@@ -49,19 +49,32 @@ def clip(text: str) -> str:
     return text if len(text) <= 64 else text[:61] + "..."
 
 
+_NUMBERS = dict(zip("123456", ("one", "two", "three", "four", "five", "six"), strict=True))
+
+
+def _nearest(name: str, known: Iterable[str], likeness: float) -> str | None:
+    spelt = (
+        _NUMBERS.get(name[:1], name[:1]) + name[1:]
+    )  # or "3_of_a_kind" would be nearest to "four_of_a_kind"
+    return next(iter(difflib.get_close_matches(spelt.lower(), known, 1, likeness)), None)
+
+
 def lookalike(name: str, known: Iterable[str]) -> str | None:
     """The known name that `name` is so close to that it may be a slip of the pen."""
-    return next(iter(difflib.get_close_matches(name.lower(), known, n=1, cutoff=0.75)), None)
+    return _nearest(clip(name), known, 0.75)
+
+
+def probably_meant(name: str, known: Collection[str]) -> str | None:
+    """A looser likeness needs something more in common, or "bonus" would be taken for "ones"."""
+    name = clip(name).lower()
+    related = (other for other in known if other[0] == name[:1] or name in other.lower())
+    return lookalike(name, known) or _nearest(name, related, 0.6)
 
 
 def unknown(kind: str, name: str, known: Collection[str]) -> str:
     """Say that `name` is not one of `known`, and which one was probably meant."""
     name = clip(name)
-    # A looser likeness needs something more in common, or "bonus" would be taken for "ones".
-    related = (other for other in known if other[0] == name[:1].lower() or name.lower() in other.lower())
-    if meant := lookalike(name, known) or next(
-        iter(difflib.get_close_matches(name.lower(), related, 1)), None
-    ):
+    if meant := probably_meant(name, known):
         return f"Unknown {kind} {name!r}. Did you mean {meant!r}?"
     choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 40 else ""
     return f"Unknown {kind} {name!r}.{choices}"

@@ -72,6 +72,12 @@ def test_the_pointer_locates_a_bad_value(api, change, pointer):
         ({"strategy": "Optimal"}, "invalid-request", "/strategy", "optimal"),
         ({"scorecard": {"score": {}}}, "invalid-request", "/scorecard/score", "scores"),
         ({"scorecard": {"scores": {"chanse": 9}}}, "unknown-category", "/scorecard/scores/chanse", "chance"),
+        (
+            {"scorecard": {"scores": {"3_of_a_kind": 9}}},
+            "unknown-category",
+            "/scorecard/scores/3_of_a_kind",
+            "three_of_a_kind",
+        ),
     ],
 )
 def test_a_misspelt_name_gets_the_nearest(api, change, code, pointer, meant):

@@ -265,12 +265,15 @@ def test_a_card_is_told_every_fault():
     ("name", "card"),
     [
         ("yatzy-forced", {"scores": {"ones": 7, "twos": 4}}),
+        ("yatzy-forced", {"scores": {"one": 3, "twos": 4}}),
+        ("maxi-yatzy", {"scores": {"one": 3}, "saved_rolls": 2}),
+        ("yahtzee", {"scores": {"yatzy": 50, "sixes": 30}, "extra_bonus": 100}),
         ("maxi-yatzy", {"scores": {"ones": 7}, "saved_rolls": 2}),
         ("yahtzee", {"scores": {"yahtzee": 50, "ones": 7}, "extra_bonus": 100}),
         ("yahtzee", {"scores": {"yahtzee": 55, "ones": 5}, "extra_bonus": 100}),
     ],
 )
-def test_wrong_points_are_one_fault_and_cause_no_other(name, card):
+def test_one_slip_is_one_fault(name, card):
     assert len(faults(RULESETS[name], card)) == 1
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
-from yatzy.errors import Refusal, clip, invalid, lookalike, unknown
+from yatzy.errors import Refusal, clip, invalid, lookalike, probably_meant, unknown
 from yatzy.rules.ruleset import RuleSet, first_open, not_written
 
 MAX_FAULTS = 32  # more than a card has entries; each costs a search for the name that was meant
@@ -72,10 +72,10 @@ class Scorecard:
     def _why_no_field(self, key: str) -> str:
         if key in self.rules.index:
             return 'Points go under "scores".'
-        return (not lookalike(clip(key), _FIELDS) and not_written(key)) or unknown("field", key, _FIELDS)
+        return (not lookalike(key, _FIELDS) and not_written(key)) or unknown("field", key, _FIELDS)
 
     def _read_scores(self, scores: object) -> Iterator[Refusal]:
-        """A category with wrong points counts as filled, so that one slip is not reported twice."""
+        """A misspelt category, or one with wrong points, counts as filled: one slip is one fault."""
         if type(scores) is not dict:
             yield invalid("Must be an object of points by category id.", "scores")
             return
@@ -84,6 +84,8 @@ class Scorecard:
         for name, points in scores.items():
             if (i := index.get(name)) is None:
                 yield rules.unknown_category(name, "scores", clip(name))
+                if points is not None and (meant := probably_meant(name, index)):
+                    self.filled |= 1 << index[meant]
                 continue
             if points is None:
                 continue
