@@ -30,7 +30,7 @@ def test_a_reload_keeps_the_turn_and_the_undo(player):
     [
         ({}, "did not answer"),
         ({"status": 502, "body": "<h1>Bad Gateway</h1>"}, "did not answer"),
-        ({"status": 503, "json": {"code": "table-checking", "detail": "Soon."}}, "needs a moment"),
+        ({"status": 429, "json": {"code": "busy", "detail": "Soon."}}, "needs a moment"),
         ({"status": 500, "json": {"code": "internal-error", "detail": "<b>Oh.</b>"}}, "<b>Oh.</b>"),
     ],
 )

@@ -40,10 +40,12 @@ def use(server):
     def simulate(_):
         with requests.Session() as session:
             session.trust_env = False
-            return session.post(f"{server.url}/v1/simulations", json={}, timeout=60).status_code
+            return session.post(
+                f"{server.url}/v1/simulations", json={"games": 100_000}, timeout=60
+            ).status_code
 
-    with ThreadPoolExecutor(4) as pool:
-        eventually(lambda: 429 in list(pool.map(simulate, range(4))), "a simulation to be shed")
+    with ThreadPoolExecutor(8) as pool:
+        eventually(lambda: 429 in list(pool.map(simulate, range(8))), "a simulation to be shed")
 
 
 class Prometheus:

@@ -1,7 +1,6 @@
 """`make test-maxi ARGS=-rP` shows the figures that these tests print."""
 
 import random
-import time
 
 import pytest
 
@@ -78,10 +77,7 @@ def test_simulated_games_average_the_tables_value(engine):
 
 def test_a_real_server_plays_and_reviews_a_game(maxi_engines):
     def post(path, **body):
-        deadline = time.monotonic() + 120
-        while (response := server.post(f"/v1/{path}", {"ruleset": "maxi-yatzy", **body})).status_code == 503:
-            assert time.monotonic() < deadline, "the table is still being checked"
-            time.sleep(int(response.headers["Retry-After"]))
+        response = server.post(f"/v1/{path}", {"ruleset": "maxi-yatzy", **body})
         assert response.ok, response.text
         return response.json()
 

@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
-from prometheus_client.utils import floatToGoString
 
 from yatzy import __version__, logs
 from yatzy.api.problems import STATUSES
@@ -19,7 +18,7 @@ from yatzy.solver.store import file_name, file_size
 UNMATCHED = "unmatched"
 _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
-_BUCKETS = [*map(floatToGoString, _SECONDS), "+Inf"]
+_BUCKETS = [*(str(float(seconds)) for seconds in _SECONDS), "+Inf"]
 
 
 class Metrics(Collector):

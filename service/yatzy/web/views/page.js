@@ -19,7 +19,7 @@ document.onfullscreenchange = () =>
 
 function explain(error) {
   if (!(error instanceof Problem)) return t("error.unreachable");
-  if (["busy", "table-checking"].includes(error.code)) return t("error.busy");
+  if (error.code === "busy") return t("error.busy");
   return t("error.refused", { detail: error.message });
 }
 
