@@ -168,6 +168,15 @@ def test_a_small_simulation_goes_in_between_the_steps_of_large_ones(patient, con
     assert {wire.answer().status for wire in large} == {200}
 
 
+def test_a_small_batch_does_not_wait_for_a_line_of_large_ones(patient, connect):
+    answers = [wire.answer() for wire in at_once(patient, connect, [*[batch(1000)] * 16, batch(10)])]
+    assert {answer.status for answer in answers} == {200}
+    *large, small = (
+        logged(patient, request_id=answer.headers["X-Request-ID"])[0]["time"] for answer in answers
+    )
+    assert small < sorted(large)[4]
+
+
 @pytest.mark.parametrize("job", [simulation(100_000), batch(1000)], ids=["simulation", "batch"])
 def test_work_stops_for_a_client_that_has_left(patient, job):
     before = metric(patient, "yatzy_http_errors_total", code="client-left")

@@ -1,7 +1,8 @@
 """Heavy jobs take turns in a worker, so that a small one never waits for the whole of a large one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 
 from flask import request
 from gevent.lock import Semaphore
@@ -10,6 +11,7 @@ from yatzy.api.connection import let_others_run
 from yatzy.counts import Counts
 from yatzy.errors import Refusal
 
+SMALL = 1 / 2  # smaller jobs wait in a line of their own
 SMALLEST = 1 / 16  # a job counts as at least this large, which bounds their number
 
 
@@ -31,10 +33,11 @@ class Gate:
     def __init__(self, work: str, room: int, shed: Counts) -> None:
         self._work, self._room, self._shed = work, room, shed
         self._sizes: list[float] = []
-        self._running = Semaphore()
+        self._small_line, self._large_line = Semaphore(), Semaphore()
 
     @contextmanager
-    def admit(self, size: float) -> Iterator[None]:
+    def admit(self, size: float) -> Iterator[Callable[[], AbstractContextManager[None]]]:
+        """Gives a way to wait for a turn, which lasts for one short step of the job."""
         size = min(1, max(SMALLEST, size))
         # Since jobs take turns in short steps, a larger job delays this one about as much as an equal one.
         if size + sum(min(size, other) for other in self._sizes) > self._room:
@@ -42,13 +45,13 @@ class Gate:
             raise Refusal("busy", f"This worker has no room for another {self._work}. Try again shortly.")
         self._sizes.append(size)
         try:
-            yield
+            yield partial(_turn, self._small_line if size < SMALL else self._large_line)
         finally:
             self._sizes.remove(size)
 
-    @contextmanager
-    def turn(self) -> Iterator[None]:
-        """For one short step of a job that has been admitted."""
-        give_way()  # to a job that waits, which the semaphore would let this one pass
-        with self._running:
-            yield
+
+@contextmanager
+def _turn(line: Semaphore) -> Iterator[None]:
+    give_way()  # to a job that waits, which the semaphore would let this one pass
+    with line:
+        yield

@@ -62,7 +62,7 @@ class Resource(Blueprint):  # type: ignore[misc]
                 raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
                 if not batch:
                     return answer(service, fields, raw, path)
-                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES), service.batches.turn():
+                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES) as turn, turn():
                     require_room_for_answer()
                     return answer(service, fields, raw, path)
 

@@ -134,10 +134,10 @@ def run_simulation(service: Service, body: dict[str, Any]) -> Any:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
         raise Refusal("limit-exceeded", detail, "games")
     series = Series(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
-    with service.simulations.admit(games / most):
+    with service.simulations.admit(games / most) as turn:
         for strategy, _ in players:
             service.metrics.uses.add(engine.rules.id, strategy)
         for first in series.steps:
-            with service.simulations.turn():
+            with turn():
                 gevent.get_hub().threadpool.apply(_play_politely, (series, first))
     return series.summary(body.get("target"))
