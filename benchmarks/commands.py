@@ -1,7 +1,6 @@
 """The command line against yatzy-solver, and how the server starts."""
 
 import json
-import os
 import secrets
 import subprocess
 import tempfile
@@ -14,9 +13,10 @@ import yatzy_solver
 
 from benchmarks import inputs
 from benchmarks.figures import alternate, row, table, target, targets
-from benchmarks.load import load, megabytes
+from benchmarks.load import load, megabytes, peak_megabytes
 from benchmarks.peers import VARIANT
-from tests.server import CACHE, YATZY, Server, environment
+from tests.operation.processes import yatzy
+from tests.server import CACHE, Server, environment
 
 DATA = CACHE / "maxi"  # where `make test-maxi` keeps its tables too
 MAXI = {"maxi-yatzy-no-saving": 1.5, "maxi-yatzy-75-no-saving": 1.5, "maxi-yatzy": 12, "maxi-yatzy-75": 12}
@@ -29,18 +29,14 @@ class Run(NamedTuple):
 
 
 def run(command):
+    # The process reports its own peak, since the one that `wait4` gives starts from its parent's size.
+    report = "import atexit; atexit.register(lambda: print(open('/proc/self/status').read()))"
     began = time.perf_counter()
-    options = {
-        "env": environment(DATA),
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.DEVNULL,
-        "text": True,
-    }
-    with subprocess.Popen([*YATZY, *command.split()], **options) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return Run(output, time.perf_counter() - began, usage.ru_maxrss * 1024 / 1e6)
+    printed = subprocess.check_output(
+        yatzy(*command.split(), after=report), env=environment(DATA), stderr=subprocess.DEVNULL, text=True
+    )
+    output, _, status = printed.rpartition("Name:\t")
+    return Run(output, time.perf_counter() - began, peak_megabytes(status))
 
 
 def timed(function):

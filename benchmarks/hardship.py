@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import resource
 import select
 import time
@@ -14,7 +13,7 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.commands import DATA
 from benchmarks.figures import alternate, target, targets
-from benchmarks.load import CORES, clean, load, pin, processes
+from benchmarks.load import CORES, clean, load, peak_megabytes, pin, processes
 from benchmarks.serving import one_core, rate
 from tests.operation.processes import yatzy
 from tests.operation.wire import BODY, BUNDLE, HEALTH, Wire, ask, chunked, post
@@ -79,9 +78,9 @@ def troubles(requests, costly_cards):
     }
 
 
-def peak_megabytes(server):
+def worker_peak(server):
     _, worker = processes(server)
-    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{worker.pid}/status").read_text())[1]) * 1024 / 1e6
+    return peak_megabytes(Path(f"/proc/{worker.pid}/status").read_text())
 
 
 def hardship():
@@ -97,7 +96,7 @@ def hardship():
             pin(server)
             advice = pool.submit(load, server, requests["advice"], SECONDS)
             pool.submit(beside_wrk, trouble, server, advice).result()
-            result, peaks[name] = clean(advice.result()), peak_megabytes(server)
+            result, peaks[name] = clean(advice.result()), worker_peak(server)
         figures = f"{result.per_second:,.0f} requests/s; worker {peaks[name]:.0f} MB"
         target(name, figures, result.p99_ms, " ms", at_most=50)
     target("The worker's peak resident memory", "the highest above", max(peaks.values()), " MB", at_most=250)

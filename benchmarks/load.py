@@ -1,6 +1,7 @@
 """Load from wrk, on loopback and for a fixed time."""
 
 import os
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -38,6 +39,11 @@ def megabytes(server):
     """Proportional set size, less the mapped tables: the kernel pages those in and out as it likes."""
     maps = [mapping for process in processes(server) for mapping in process.memory_maps()]
     return sum(mapping.pss for mapping in maps if not mapping.path.endswith(".table")) / 1e6
+
+
+def peak_megabytes(status):
+    """Resident, from the text of a process's status file."""
+    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 1e6
 
 
 def _cpu_seconds(server):
