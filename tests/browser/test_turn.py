@@ -73,6 +73,14 @@ def test_a_hint_marks_the_best_move_and_says_why(player):
     assert player.text("#message").endswith(f": {second['loss']:.1f} points better than the next best move.")
 
 
+def test_a_hint_gives_a_long_shot_its_true_chance(player):
+    player.start(ruleset="long-shot")
+    player.press("s", "s")
+    assert max(map(player.dice.count, player.dice)) == 2  # so three dice must match: 1 chance in 216
+    player.click("#hint")
+    assert "it aims for Yatzy and scores there 0.5% of the time" in player.text("#message")
+
+
 def test_undo_takes_back_both_turns_until_the_next_roll(player):
     player.start("computer")
     expect(player["#undo"]).to_be_disabled()
