@@ -53,9 +53,8 @@ _NUMBERS = dict(zip("123456", ("one", "two", "three", "four", "five", "six"), st
 
 
 def _nearest(name: str, known: Iterable[str], likeness: float) -> str | None:
-    spelt = (
-        _NUMBERS.get(name[:1], name[:1]) + name[1:]
-    )  # or "3_of_a_kind" would be nearest to "four_of_a_kind"
+    """A leading digit is spelt out, or "3_of_a_kind" would be nearest to "four_of_a_kind"."""
+    spelt = _NUMBERS.get(name[:1], name[:1]) + name[1:]
     return next(iter(difflib.get_close_matches(spelt.lower(), known, 1, likeness)), None)
 
 

@@ -11,20 +11,15 @@ from yatzy.play.engine import Engine
 from yatzy.play.replay import PlayedTurn
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.lattice import lattice
-from yatzy.solver.table import Table
 from yatzy.solver.turn import HOLD
 
 
 def review(engine: Engine, turns: list[PlayedTurn]) -> dict[str, Any]:
-    with engine.reading() as table:
-        return _review(engine, table, turns)
-
-
-def _review(engine: Engine, table: Table | None, turns: list[PlayedTurn]) -> dict[str, Any]:
     rules = engine.rules
+    start = engine.expected_score(Scorecard(rules, {}))  # None without a table
     card = turns[-1].after if turns else Scorecard(rules, {})
     moves = [move for turn in turns for move in _moves(turn)]
-    if table and turns:
+    if start is not None and turns:
         positions = [position for turn in turns for position in turn.positions]
         rated = iter(rate(engine, "optimal", positions, 1, chosen=[move for move, _ in moves]))
     else:
@@ -48,8 +43,8 @@ def _review(engine: Engine, table: Table | None, turns: list[PlayedTurn]) -> dic
         "complete": not card.turns_left,
         **dict.fromkeys(("start_score", "expected_score", "luck", "loss", "gift", "accuracy")),
     }
-    if table:
-        result |= _account(engine, round(table.game_value(rules), 4), turns, described)
+    if start is not None:
+        result |= _account(engine, start, turns, described)
     return result
 
 
