@@ -163,9 +163,9 @@ def simulate(
     startup = _start(ruleset)
     engine = startup.engines([ruleset])[ruleset]
     players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
-    series = simulation.Series(engine, players, games, seed)
+    simulator = simulation.Simulator(engine, players, games, seed)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
-        result = series.play_all(startup.settings.threads, bar.update).summary(target)
+        result = simulator.play_all(startup.settings.threads, bar.update).summary(target)
     if as_json:
         _print_json(result)
     else:

@@ -3,7 +3,7 @@
 from tests.rules.cards import indexes
 from yatzy.play.advice import advise, declarations
 from yatzy.play.games import computer_turn
-from yatzy.play.simulation import Series
+from yatzy.play.simulation import Simulator
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 
@@ -55,4 +55,4 @@ def computer_game(engine, strategy, seed):
 
 
 def simulate(engine, players, games, seed, target=None, threads=1, **options):
-    return Series(engine, players, games, seed, **options).play_all(threads).summary(target)
+    return Simulator(engine, players, games, seed, **options).play_all(threads).summary(target)

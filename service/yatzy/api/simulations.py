@@ -16,7 +16,7 @@ from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Refusal, invalid, within
 from yatzy.play.seeds import new_seed
-from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, Series, games_per_second
+from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, Simulator, games_per_second
 from yatzy.rules.scorecard import Scorecard
 
 DEFAULT_GAMES = 10_000
@@ -106,11 +106,11 @@ class Simulation(Schema):
 _load_player = Loader(SimulatedPlayer)
 
 
-def _play_politely(series: Series, first: int) -> None:
+def _play_politely(simulator: Simulator, first: int) -> None:
     """Where requests and a simulation share a core, the requests go first."""
     if sys.platform == "linux":  # elsewhere a priority is the whole process's
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
-    series.play(first)
+    simulator.play(first)
 
 
 @resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest)
@@ -133,11 +133,11 @@ def run_simulation(service: Service, body: dict[str, Any]) -> Any:
     if games > most:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
         raise Refusal("limit-exceeded", detail, "games")
-    series = Series(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
+    simulator = Simulator(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
     with service.simulations.admit(games / most) as turn:
         for strategy, _ in players:
             service.metrics.uses.add(engine.rules.id, strategy)
-        for first in series.steps:
+        for first in simulator.steps:
             with turn():
-                gevent.get_hub().threadpool.apply(_play_politely, (series, first))
-    return series.summary(body.get("target"))
+                gevent.get_hub().threadpool.apply(_play_politely, (simulator, first))
+    return simulator.summary(body.get("target"))

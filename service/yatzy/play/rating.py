@@ -113,11 +113,8 @@ def trace_outcomes(encoded: Array, space: Array, rolls_left: int, outcomes: Arra
                 points, outcome = rules.points[place(rules, turn, lane, roll)[0], move], outcomes[node, move]
                 outcome[ENDS], outcome[POINTS] = 1, points
                 if points:
-                    outcome[HITS], outcome[HIT_VALUE], outcome[HIT_SQUARE] = (
-                        1,
-                        highest,
-                        np.float64(highest) ** 2,
-                    )
+                    outcome[HITS], outcome[HIT_VALUE] = 1, highest
+                    outcome[HIT_SQUARE] = np.float64(highest) ** 2
         for node in range(rules.holds - 1, -1, -1):
             for category in range(rules.categories):
                 for measure in range(MEASURES):

@@ -15,9 +15,9 @@ from yatzy.solver.turn import HOLD
 
 
 def review(engine: Engine, turns: list[PlayedTurn]) -> dict[str, Any]:
-    rules = engine.rules
-    start = engine.expected_score(Scorecard(rules, {}))  # None without a table
-    card = turns[-1].after if turns else Scorecard(rules, {})
+    rules, empty = engine.rules, Scorecard(engine.rules, {})
+    start = engine.expected_score(empty)  # None without a table
+    card = turns[-1].after if turns else empty
     moves = [move for turn in turns for move in _moves(turn)]
     if start is not None and turns:
         positions = [position for turn in turns for position in turn.positions]

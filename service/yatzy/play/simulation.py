@@ -82,8 +82,8 @@ class _Tally:
         self.wins += np.count_nonzero(leaders & (leaders.sum(axis=0) == 1), axis=1)
 
 
-class Series:
-    """Many games, played in `steps` of about `seconds` each, in any order and on any threads."""
+class Simulator:
+    """Plays many games in `steps` of about `seconds` each, in any order and on any threads."""
 
     def __init__(
         self, engine: Engine, players: Sequence[Player], games: int, seed: str, seconds: float = 0.03
