@@ -4,6 +4,7 @@ import contextlib
 import os
 import signal
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -64,7 +65,8 @@ def test_sigterm_under_load_loses_no_request(data_dir):
             assert_clean_exit(server)
         assert {status for sent, status in results if sent <= signalled} == {200}
         statuses = [status for _, status in results]
-        assert statuses.count(200) == server.log.count('"/v1/advice"')
+        logged = Counter(line["status"] for line in json_lines(server.log) if "status" in line)
+        assert statuses.count(200) == server.log.count('"/v1/advice"'), (Counter(statuses), logged)
         # Only a connection made in the instant that the port closes is reset: one for each client at most.
         assert statuses.count("reset") <= statuses.count("refused") == 8
         assert set(statuses) <= {200, "reset", "refused"}
