@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import resource
-import select
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -35,9 +34,7 @@ def stall(data, count, server, advice, answered=False):
         for _ in range(count):
             wire = stack.enter_context(Wire(server, data))
             if answered:
-                arrival = select.poll()
-                arrival.register(wire.socket, select.POLLIN)
-                assert arrival.poll(10_000)
+                assert wire.has_spoken(10)
         assert not advice.done(), "the trouble came too late to count"
         assert ask(server, HEALTH).status == 200
         advice.result()

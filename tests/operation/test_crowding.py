@@ -3,9 +3,7 @@
 import contextlib
 import json
 import resource
-import select
 import socket
-from functools import partial
 
 import pytest
 
@@ -41,13 +39,6 @@ def connect(patient):
         yield lambda data, server=patient: stack.enter_context(Wire(server, data))
 
 
-def has_spoken(wire):
-    """Whether the server has sent something, or closed the connection."""
-    poll = select.poll()
-    poll.register(wire.socket, select.POLLIN)
-    return bool(poll.poll(0))
-
-
 def at_once(server, connect, requests):
     wires = [connect(HEALTH) for _ in requests]
     assert {wire.answer().status for wire in wires} == {200}
@@ -62,11 +53,11 @@ def test_idle_connections_make_room_oldest_first_and_before_any_request(patient,
     for _ in range(CONNECTIONS - 1):
         idle.append(connect(HEALTH))
         assert idle[-1].answer().status == 200
-    assert not any(map(has_spoken, idle))
+    assert not any(map(Wire.has_spoken, idle))
     for _ in range(CONNECTIONS // 5):
         connect(b"")
     assert ask(patient, HEALTH).status == 200
-    assert has_spoken(idle[0])
+    assert idle[0].has_spoken()
     for wire, data in (uploading, post()[-1:]), (idle[-1], HEALTH):
         wire.send(data)
         assert wire.answer().status == 200
@@ -97,7 +88,7 @@ def test_stalled_transfers_take_bounded_memory(patient, connect, stall, waves, c
     small = connect(post()[:-1])
     for _ in range(waves):
         wires = [connect(stall) for _ in range(count)]
-        eventually(partial(has_spoken, wires[count // 2]))
+        eventually(wires[count // 2].has_spoken)
     eventually(lambda: ask(patient, batch(1000, MAX_BATCH_BYTES)).status == 200)
     assert worker.memory_info().rss - before < 3 * BYTES_IN_FLIGHT
     assert metric(patient, "yatzy_shed_total", work="transfer") > shed
@@ -109,7 +100,7 @@ def test_downloads_of_a_page_share_one_copy_and_are_all_finished(patient, connec
     (worker,) = workers(patient)
     whole, before = ask(patient, BUNDLE).body, worker.memory_info().rss
     wires = [connect(BUNDLE) for _ in range(200)]
-    eventually(lambda: all(map(has_spoken, wires)))
+    eventually(lambda: all(map(Wire.has_spoken, wires)))
     assert worker.memory_info().rss - before < BYTES_IN_FLIGHT
     assert ask(patient, batch(1000)).status == 200
     assert all(wire.answer().body == whole for wire in wires)
@@ -121,7 +112,7 @@ def test_answers_that_are_being_read_are_finished_and_new_batches_wait(patient, 
 
     def read_on(size):
         for wire, received in reading.items():
-            if has_spoken(wire):
+            if wire.has_spoken():
                 received += (data := wire.socket.recv(size))
                 assert data, "cut off"
 
@@ -164,7 +155,7 @@ def test_large_jobs_are_shed_and_small_ones_are_not(patient, connect, work, larg
 def test_a_small_simulation_goes_in_between_the_steps_of_large_ones(patient, connect):
     large = at_once(patient, connect, [simulation(100_000)] * SIMULATIONS_AT_ONCE)
     assert ask(patient, simulation(100)).status == 200
-    assert not any(map(has_spoken, large))
+    assert not any(map(Wire.has_spoken, large))
     assert {wire.answer().status for wire in large} == {200}
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import select
 import socket
 
 import pytest
@@ -173,7 +172,7 @@ def test_stalled_connections_are_closed_while_others_are_served(impatient):
         trickle = stack.enter_context(Wire(impatient, head("Content-Length: 300")))
         for _ in range(299):
             assert ask(impatient, post()).status == 200
-            if select.select([trickle.socket], [], [], 0.1)[0]:
+            if trickle.has_spoken(0.1):
                 break
             trickle.send(b" ")
         else:

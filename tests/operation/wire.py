@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import select
 import socket
 from http.client import parse_headers
 from typing import Any, NamedTuple
@@ -66,6 +67,12 @@ class Wire(contextlib.AbstractContextManager):
         body = self._file.read(length)
         assert len(body) == length
         return Answer(int(line.split()[1]), headers, body)
+
+    def has_spoken(self, seconds=0):
+        """Whether the server sends something, or closes the connection, within this time."""
+        poll = select.poll()  # select() cannot take the numbers of a thousand sockets
+        poll.register(self.socket, select.POLLIN)
+        return bool(poll.poll(1000 * seconds))
 
     def rest(self):
         """All that comes until the server closes the connection."""
