@@ -16,6 +16,7 @@ lint: $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache --no-logo
 
 tables-maxi: $(VENV)/.has-service
 	$(BIN)/yatzy tables build --all

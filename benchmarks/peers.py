@@ -8,10 +8,10 @@ from flask_smorest import Api, Blueprint
 from marshmallow import Schema, fields, validate
 
 from tests.server import CACHE
-from yatzy.api.metrics import Metrics
-from yatzy.api.server import Server
+from yatzy.loading.settings import Settings
+from yatzy.monitoring.metrics import Metrics
 from yatzy.play.engine import Engines
-from yatzy.settings import Settings
+from yatzy.server.master import Server
 
 VARIANT = yatzy_solver.Variant("yatzy-scandinavian")
 TABLE = CACHE / "benchmark-peer.bin"

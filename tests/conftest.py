@@ -5,34 +5,34 @@ from hypothesis import settings
 
 from tests.server import KERNELS, SECRET, TOKEN, Server
 from yatzy.api.app import create_app
+from yatzy.loading.loader import Loader
+from yatzy.loading.settings import Settings
 from yatzy.play.daily import Dealer
-from yatzy.settings import Settings
-from yatzy.startup import Startup
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
-def startup(tmp_path_factory):
+def loader(tmp_path_factory):
     settings = Settings(data_dir=tmp_path_factory.mktemp("data"), operator_token=TOKEN, access_log=False)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NUMBA_CACHE_DIR", str(KERNELS))
-        startup = Startup(settings, lambda message: None)
-        startup.compile()
-    return startup
+        loader = Loader(settings, lambda message: None)
+        loader.compile()
+    return loader
 
 
 @pytest.fixture(scope="session")
-def engines(startup):
+def engines(loader):
     """Every built-in rule set. The five-dice ones have freshly built tables, and Maxi has none."""
-    return startup.engines()
+    return loader.engines()
 
 
 @pytest.fixture(scope="session")
-def data_dir(startup, engines):
+def data_dir(loader, engines):
     """A warm data directory. Tests that change one take `own_data_dir`."""
-    return startup.settings.data_dir
+    return loader.settings.data_dir
 
 
 @pytest.fixture
@@ -41,9 +41,9 @@ def own_data_dir(data_dir, tmp_path):
 
 
 @pytest.fixture(scope="session")
-def client(startup, engines):
+def client(loader, engines):
     """The application in this process."""
-    return create_app(startup.settings, engines, Dealer(SECRET)).test_client()
+    return create_app(loader.settings, engines, Dealer(SECRET)).test_client()
 
 
 @pytest.fixture(scope="session")

@@ -1,3 +1,3 @@
-from yatzy.cli import main
+from yatzy.cli.commands import main
 
 main()

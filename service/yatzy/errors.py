@@ -3,18 +3,51 @@
 import difflib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from typing import Any, TypeAlias
 
 Path: TypeAlias = tuple[str | int, ...]
 
 
-class Refusal(Exception):
+class Code(StrEnum):
+    """Why something was refused. Programs may rely on these, and more may come."""
+
+    INVALID_REQUEST = "invalid-request"
+    UNKNOWN_RULESET = "unknown-ruleset"
+    RULESET_MISMATCH = "ruleset-mismatch"
+    UNKNOWN_CATEGORY = "unknown-category"
+    ILLEGAL_CATEGORY = "illegal-category"
+    IMPOSSIBLE_SCORECARD = "impossible-scorecard"
+    GAME_OVER = "game-over"
+    STRATEGY_UNAVAILABLE = "strategy-unavailable"
+    LIMIT_EXCEEDED = "limit-exceeded"
+    IMPOSSIBLE_GAME = "impossible-game"
+    DICE_MISMATCH = "dice-mismatch"
+    DECLARATION_MISMATCH = "declaration-mismatch"
+    GAME_UNFINISHED = "game-unfinished"
+
+    # only over HTTP
+    BAD_REQUEST = "bad-request"
+    MALFORMED_JSON = "malformed-json"
+    FORBIDDEN = "forbidden"
+    NOT_FOUND = "not-found"
+    METHOD_NOT_ALLOWED = "method-not-allowed"
+    REQUEST_TIMEOUT = "request-timeout"
+    CLIENT_LEFT = "client-left"
+    PRECONDITION_FAILED = "precondition-failed"
+    TOO_LARGE = "too-large"
+    UNSUPPORTED_MEDIA_TYPE = "unsupported-media-type"
+    BUSY = "busy"
+    INTERNAL_ERROR = "internal-error"
+
+
+class Refusal(ValueError):
     """Input that cannot be served: a stable `code`, the cause in words, and the `path` to the culprit.
 
     `others` are further faults that were found with this one.
     """
 
-    def __init__(self, code: str, detail: str, *path: str | int, others: Iterable["Refusal"] = ()) -> None:
+    def __init__(self, code: Code, detail: str, *path: str | int, others: Iterable["Refusal"] = ()) -> None:
         super().__init__(detail)
         self.code, self.detail, self.path, self.others = code, detail, path, tuple(others)
 
@@ -32,7 +65,7 @@ class SetupError(Exception):
 
 def invalid(detail: str, *path: str | int) -> Refusal:
     """A value of the wrong shape, as opposed to one that the game forbids."""
-    return Refusal("invalid-request", detail, *path)
+    return Refusal(Code.INVALID_REQUEST, detail, *path)
 
 
 @contextmanager

@@ -15,11 +15,11 @@ def api(client):
 
 
 @pytest.fixture(scope="session")
-def make_client(startup, engines):
+def make_client(loader, engines):
     """An application with other settings, engines or secret."""
 
     def make(engines=engines, secret=SECRET, **settings):
-        settings = dataclasses.replace(startup.settings, **settings)
+        settings = dataclasses.replace(loader.settings, **settings)
         return create_app(settings, engines, Dealer(secret)).test_client()
 
     return make

@@ -1,8 +1,8 @@
 import pytest
 
-from yatzy.api.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.endpoints.advice import MAX_BATCH_MOVES, MAX_POSITIONS
 from yatzy.api.gate import Gate
-from yatzy.counts import Counts
+from yatzy.monitoring.counts import Counts
 
 POSITION = {"dice": [1, 3, 3, 4, 6], "rolls_left": 2}
 BATCH = "/v1/advice/batch"

@@ -6,7 +6,7 @@ import pytest
 from tests.api.contract import Api, fault
 from tests.api.games import computer_game
 from tests.server import SECRET, TOKEN, Server
-from yatzy.api import daily
+from yatzy.api.endpoints import daily
 
 DAY = "/v1/daily/2026-01-15"
 VERIFY = f"{DAY}/verify"

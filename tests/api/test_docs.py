@@ -4,7 +4,7 @@ import re
 
 from tests.api.contract import OPERATIONS
 from tests.server import ROOT
-from yatzy.api.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.endpoints.advice import MAX_BATCH_MOVES, MAX_POSITIONS
 from yatzy.api.problems import STATUSES
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 from yatzy.play.simulation import MAX_PLAYERS

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tests.api.contract import OPERATIONS, SPEC, fault, validator
-from yatzy.api import scoring
+from yatzy.api.endpoints import scoring
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 from yatzy.api.spec import EXAMPLES
 

@@ -136,7 +136,7 @@ def test_the_lowest_versions_serve_every_operation(oldest, tmp_path):
 
 def test_the_lowest_versions_notice_a_user_without_a_home(oldest, tmp_path):
     """An older platformdirs would put the data in a directory named "~"."""
-    homeless = "import pwd; pwd.getpwuid = {}.__getitem__; from yatzy.cli import main; main()"
+    homeless = "import pwd; pwd.getpwuid = {}.__getitem__; from yatzy.cli.commands import main; main()"
     command = oldest / "python", "-c", homeless, "tables", "list"
     result = subprocess.run(command, cwd=tmp_path, env={}, capture_output=True, text=True, timeout=120)
     assert "YATZY_DATA_DIR must be set" in result.stderr

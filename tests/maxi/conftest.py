@@ -10,8 +10,8 @@ import pytest
 
 from tests.server import CACHE, KERNELS, YATZY, environment
 from tests.solver.values import MAXI
-from yatzy.settings import Settings
-from yatzy.startup import Startup
+from yatzy.loading.loader import Loader
+from yatzy.loading.settings import Settings
 
 DATA_DIR = CACHE / "maxi"
 
@@ -40,7 +40,7 @@ def builds():
 def maxi_engines(builds):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NUMBA_CACHE_DIR", str(KERNELS))
-        return Startup(Settings(data_dir=DATA_DIR), print).engines(builds)
+        return Loader(Settings(data_dir=DATA_DIR), print).engines(builds)
 
 
 @pytest.fixture(params=MAXI)

@@ -11,7 +11,7 @@ from tests.server import Server
 from tests.slow_solver import GAMES, UPPER, SlowSolver
 from tests.solver.agreement import assert_agrees
 from tests.solver.values import MAXI
-from yatzy.machine import cores
+from yatzy.loading.machine import cores
 from yatzy.play.simulation import Player
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard

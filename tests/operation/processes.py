@@ -43,7 +43,7 @@ import os, resource, signal, sys, time
 signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with these ignored
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 {after}
-from yatzy.cli import main
+from yatzy.cli.commands import main
 main()
 """
     return [sys.executable, "-c", script, *map(str, arguments)]

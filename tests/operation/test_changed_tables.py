@@ -8,11 +8,11 @@ import pytest
 from tests.operation.processes import ADVICE, events, flip_a_bit, logged, metric, run, table_of, workers
 from tests.server import Server
 from yatzy.errors import Refusal
+from yatzy.loading import store
 from yatzy.play import advice, games
 from yatzy.play.engine import Engine
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver import store
 
 # Few dice and one roll make its 20 categories quick to solve.
 LARGE = "\n".join(
@@ -136,10 +136,10 @@ def test_a_build_leaves_alone_the_tables_that_a_server_has_mapped(settings):
     ],
 )
 def test_work_during_which_the_file_changes_is_refused(
-    startup, own_data_dir, monkeypatch, module, kernel, work
+    loader, own_data_dir, monkeypatch, module, kernel, work
 ):
     monkeypatch.setattr(store, "COPIED_BYTES", 0)
-    rules, compiled = startup.rulesets["yatzy-sabotage"], getattr(module, kernel)
+    rules, compiled = loader.rulesets["yatzy-sabotage"], getattr(module, kernel)
     file = store.Store(own_data_dir / "tables").find(rules)
 
     def interrupted(*arguments):
@@ -148,4 +148,4 @@ def test_work_during_which_the_file_changes_is_refused(
 
     monkeypatch.setattr(module, kernel, interrupted)
     with pytest.raises(Refusal, match="needs the table"):
-        work(Engine(rules, file), Scorecard(rules, {}))
+        work(Engine(rules, file.table, file.is_lost), Scorecard(rules, {}))

@@ -10,14 +10,15 @@ from click.testing import CliRunner
 
 from tests.operation.processes import finish, json_lines, read_until, refusal, run, started
 from tests.server import TOKEN
-from yatzy import __version__, cli
+from yatzy import __version__
+from yatzy.cli import commands
 
 DAYS = "daily", "--from", "2028-02-28", "--to", "2028-03-01"
 
 
 def test_version_and_help():
-    assert CliRunner().invoke(cli.yatzy, ["--version"]).output == f"yatzy, version {__version__}\n"
-    text = CliRunner().invoke(cli.yatzy, ["-h"]).output
+    assert CliRunner().invoke(commands.yatzy, ["--version"]).output == f"yatzy, version {__version__}\n"
+    text = CliRunner().invoke(commands.yatzy, ["-h"]).output
     assert re.findall(r"^  (\w+)  ", text, re.MULTILINE) == [
         "daily",
         "openapi",
@@ -47,7 +48,7 @@ def test_version_and_help():
     ],
 )
 def test_bad_usage_names_the_culprit(arguments, culprit):
-    result = CliRunner().invoke(cli.yatzy, arguments)
+    result = CliRunner().invoke(commands.yatzy, arguments)
     assert (result.exit_code, result.stdout) == (2, "")
     assert culprit in result.stderr
 

@@ -10,9 +10,9 @@ import pytest
 from tests.operation.processes import ADVICE, eventually, limit, logged, metric, paused, workers, yatzy
 from tests.operation.wire import BUNDLE, HEALTH, Wire, ask, post
 from tests.server import Server
-from yatzy.api.connection import BYTES_IN_FLIGHT, CONNECTIONS
 from yatzy.api.reading import MAX_BATCH_BYTES
 from yatzy.api.service import SIMULATIONS_AT_ONCE
+from yatzy.server.connection import BYTES_IN_FLIGHT, CONNECTIONS
 
 
 def simulation(games):

@@ -9,8 +9,8 @@ import pytest
 from tests.operation.processes import ADVICE
 from tests.operation.wire import BODY, CHUNKED, HEALTH, Wire, ask, chunked, head, post
 from tests.server import TOKEN, Server
-from yatzy.api.framing import MAX_CHUNKS
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
+from yatzy.server.framing import MAX_CHUNKS
 
 BATCH = json.dumps({"positions": [ADVICE]}).encode()
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from yatzy import machine
+from yatzy.loading import machine
 
 
 @pytest.fixture

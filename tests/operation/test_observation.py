@@ -139,7 +139,7 @@ def test_a_log_that_cannot_be_written_fails_no_request(data_dir, scene):
 
 
 def test_a_log_that_nobody_reads_loses_lines_and_stalls_nothing(data_dir):
-    unread = "os.dup2(os.pipe()[1], 2); import yatzy.logs; yatzy.logs.MAX_WAITING_LINES = 100"
+    unread = "os.dup2(os.pipe()[1], 2); from yatzy.monitoring import logs; logs.MAX_WAITING_LINES = 100"
     with Server(data_dir, yatzy("serve", after=unread)) as server:
         with Wire(server) as wire:
             for _ in range(1000):

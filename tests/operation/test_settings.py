@@ -11,9 +11,9 @@ import pytest
 
 from tests.operation.processes import UNPRIVILEGED, json_lines, read_only, refusal, run
 from tests.server import ROOT, SECRET, Server
-from yatzy import cli
+from yatzy.cli import commands
 from yatzy.errors import SetupError
-from yatzy.settings import Settings
+from yatzy.loading.settings import Settings
 
 PAGE = ROOT / "docs" / "settings.md"
 
@@ -26,7 +26,9 @@ def test_the_manual_lists_every_setting_with_its_default():
     assert len(defaults) == 8
 
 
-@pytest.mark.parametrize("command", [*cli.yatzy.commands.values(), *cli.tables.commands.values()], ids=str)
+@pytest.mark.parametrize(
+    "command", [*commands.yatzy.commands.values(), *commands.tables.commands.values()], ids=str
+)
 def test_the_manual_shows_every_command_with_its_options(command):
     usage = re.search(rf"^yatzy (tables )?{command.name}\b.*", PAGE.read_text(), re.MULTILINE)[0]
     options = [each.opts[0] for each in command.params if isinstance(each, click.Option)]

@@ -193,7 +193,8 @@ def test_a_full_disk_fails_the_command_and_leaves_a_service_that_starts(own_data
             "disk",
         ),
         (
-            "import psutil, yatzy.startup; " + limit("AS", "psutil.Process().memory_info().vms + 10**8"),
+            "import psutil, yatzy.loading.loader; "
+            + limit("AS", "psutil.Process().memory_info().vms + 10**8"),
             "memory",
         ),
     ],

@@ -4,8 +4,8 @@ import pytest
 
 from tests.rules.cards import RULESETS
 from yatzy.errors import SetupError
+from yatzy.loading.store import MAX_STATES, file_name, is_large, require_solvable
 from yatzy.rules.files import load_rulesets
-from yatzy.solver.store import MAX_STATES, file_name, is_large, require_solvable
 
 FAMILY = """extends = "yatzy"
 name = { en = "Family", da = "Særregler på øen", sv = "Mormors regler på ön" }

@@ -8,9 +8,9 @@ from tests.rules.cards import RULESETS
 from tests.server import ROOT
 from tests.solver.odd import load_files, solved
 from yatzy.errors import SetupError
+from yatzy.loading.store import MAX_STATES, START_UP_STATES
 from yatzy.rules.format import CategorySchema, JokerSchema, RuleSetSchema
 from yatzy.solver.layout import count_states
-from yatzy.solver.store import MAX_STATES, START_UP_STATES
 
 PAGE = (ROOT / "docs/house-rules.md").read_text("utf-8")
 EXAMPLES = {
@@ -32,13 +32,13 @@ def test_every_example_is_found():
     assert len(EXAMPLES) == PAGE.count("```toml")
 
 
-@pytest.mark.usefixtures("startup")
+@pytest.mark.usefixtures("loader")
 @pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "typo"])
 def test_an_example_is_worth_what_the_page_says(name):
     assert f"worth {value(name):.4f}" == EXAMPLES[name][1]
 
 
-@pytest.mark.usefixtures("startup")
+@pytest.mark.usefixtures("loader")
 @pytest.mark.parametrize(
     ("name", "known"), [("loose-full-house", 248.468091), ("loose-two-pairs", 248.644059)]
 )

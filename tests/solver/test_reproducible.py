@@ -9,13 +9,13 @@ from tests.server import KERNELS, ROOT
 from tests.solver.digests import NAMES, digest
 
 
-@pytest.mark.usefixtures("startup")
+@pytest.mark.usefixtures("loader")
 @pytest.mark.parametrize("name", NAMES)
 def test_a_table_does_not_depend_on_the_number_of_threads(name):
     assert digest(name, threads=1) == digest(name, threads=2) == digest(name, threads=7)
 
 
-@pytest.mark.usefixtures("startup")
+@pytest.mark.usefixtures("loader")
 def test_a_table_does_not_depend_on_the_cpu(monkeypatch):
     monkeypatch.setenv("NUMBA_CPU_NAME", "generic")
     command = [sys.executable, "-m", "tests.solver.digests", KERNELS]

@@ -1,1 +1,1 @@
-"""The HTTP service: one module for each resource, and the server that runs them."""
+"""The HTTP API as a Flask application: its `endpoints`, and what they share."""

@@ -9,26 +9,15 @@ from flask.sessions import NullSession, SessionInterface
 from flask_cors import CORS
 from werkzeug.routing import Rule
 
-from yatzy import logs
-from yatzy.api import (
-    advice,
-    daily,
-    pages,
-    probes,
-    problems,
-    reviews,
-    rulesets,
-    scoring,
-    simulations,
-    spec,
-    turns,
-)
+from yatzy.api import problems, spec
 from yatzy.api.delivery import COMPRESS_FROM_BYTES, Content
+from yatzy.api.endpoints import advice, daily, pages, probes, reviews, rulesets, scoring, simulations, turns
 from yatzy.api.observer import Observer
 from yatzy.api.service import Service
+from yatzy.loading.settings import Settings
+from yatzy.monitoring import logs
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engines
-from yatzy.settings import Settings
 
 RESOURCES = [
     module.resource for module in (rulesets, scoring, advice, turns, simulations, reviews, daily, probes)

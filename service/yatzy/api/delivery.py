@@ -10,7 +10,7 @@ import orjson
 from flask import Response, request
 from werkzeug.http import generate_etag, parse_accept_header
 
-from yatzy.errors import Refusal
+from yatzy.errors import Code, Refusal
 
 COMPRESS_FROM_BYTES = 8192
 JSON = "application/json"
@@ -19,6 +19,10 @@ _CODINGS: dict[str, Callable[[bytes], bytes]] = {  # the fastest first, each at 
     "gzip": partial(gzip.compress, compresslevel=1, mtime=0),
     "deflate": partial(zlib.compress, level=1),
 }
+
+
+class Shared(bytes):
+    """A body that is kept anyway, so that sending it takes no room."""
 
 
 @lru_cache(maxsize=64)
@@ -55,7 +59,7 @@ class Content:
         self._tag = self._tag or generate_etag(self._body)
         tag = self._tag if coding == "identity" else f"{self._tag}:{coding}"
         if request.if_match and not request.if_match.contains(tag):
-            raise Refusal("precondition-failed", "If-Match does not name the current ETag.")
+            raise Refusal(Code.PRECONDITION_FAILED, "If-Match does not name the current ETag.")
         headers |= {"ETag": f'"{tag}"', "Cache-Control": cache_control}
         if request.if_none_match.contains_weak(tag):
             return Response(status=304, headers=headers)

@@ -4,22 +4,29 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 
+import gevent
 from flask import request
 from gevent.lock import Semaphore
 
-from yatzy.api.connection import let_others_run
-from yatzy.counts import Counts
-from yatzy.errors import Refusal
+from yatzy.errors import Code, Refusal
+from yatzy.monitoring.counts import Counts
 
 SMALL = 1 / 2  # smaller jobs wait in a line of their own
 SMALLEST = 1 / 16  # a job counts as at least this large, which bounds their number
+
+
+def let_others_run() -> None:
+    """Go once round the event loop. `gevent.sleep(0)` comes back up to 50 times before sockets are polled."""
+    hub = gevent.get_hub()
+    with hub.loop.timer(0) as timer:
+        hub.wait(timer)
 
 
 def give_way() -> None:
     """Between the steps of a job: let other requests in, and stop if nobody awaits the answer."""
     let_others_run()
     if (connection := request.environ.get("gunicorn.socket")) and connection.client_has_left():
-        raise Refusal("client-left", "The client closed the connection before the work was done.")
+        raise Refusal(Code.CLIENT_LEFT, "The client closed the connection before the work was done.")
 
 
 def require_room_for_answer() -> None:
@@ -42,7 +49,7 @@ class Gate:
         # Since jobs take turns in short steps, a larger job delays this one about as much as an equal one.
         if size + sum(min(size, other) for other in self._sizes) > self._room:
             self._shed.add(self._work)
-            raise Refusal("busy", f"This worker has no room for another {self._work}. Try again shortly.")
+            raise Refusal(Code.BUSY, f"This worker has no room for another {self._work}. Try again shortly.")
         self._sizes.append(size)
         try:
             yield partial(_turn, self._small_line if size < SMALL else self._large_line)

@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from secure import ContentSecurityPolicy, Secure, XContentTypeOptions
 
-from yatzy.api.metrics import UNMATCHED, Metrics
+from yatzy.monitoring.metrics import UNMATCHED, Metrics
 
 _is_request_id = re.compile(r"[A-Za-z0-9._:=-]{1,128}").fullmatch
 _POLICY = ContentSecurityPolicy().default_src("'none'").frame_ancestors("'none'")

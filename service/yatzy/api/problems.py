@@ -9,35 +9,22 @@ from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from yatzy.api.shapes import given
-from yatzy.errors import Path, Refusal, unknown
+from yatzy.errors import Code, Path, Refusal, unknown
 
 MEDIA_TYPE = "application/problem+json"
-STATUSES = {
-    "bad-request": 400,
-    "malformed-json": 400,
-    "forbidden": 403,
-    "not-found": 404,
-    "method-not-allowed": 405,
-    "request-timeout": 408,
-    "client-left": 408,
-    "precondition-failed": 412,
-    "too-large": 413,
-    "unsupported-media-type": 415,
-    "invalid-request": 422,
-    "unknown-ruleset": 422,
-    "ruleset-mismatch": 422,
-    "unknown-category": 422,
-    "illegal-category": 422,
-    "impossible-scorecard": 422,
-    "game-over": 422,
-    "strategy-unavailable": 422,
-    "limit-exceeded": 422,
-    "impossible-game": 422,
-    "dice-mismatch": 422,
-    "declaration-mismatch": 422,
-    "game-unfinished": 422,
-    "busy": 429,
-    "internal-error": 500,
+STATUSES = dict.fromkeys(Code, 422) | {
+    Code.BAD_REQUEST: 400,
+    Code.MALFORMED_JSON: 400,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.REQUEST_TIMEOUT: 408,
+    Code.CLIENT_LEFT: 408,
+    Code.PRECONDITION_FAILED: 412,
+    Code.TOO_LARGE: 413,
+    Code.UNSUPPORTED_MEDIA_TYPE: 415,
+    Code.BUSY: 429,
+    Code.INTERNAL_ERROR: 500,
 }
 
 
@@ -93,17 +80,17 @@ def respond_to(error: Exception) -> Response:
         refusal = error
     elif isinstance(error, NotFound):
         paths = [rule.rule for rule in current_app.url_map.iter_rules() if "file" not in rule.arguments]
-        refusal = Refusal("not-found", unknown("path", request.path, paths))
+        refusal = Refusal(Code.NOT_FOUND, unknown("path", request.path, paths))
     elif isinstance(error, MethodNotAllowed):
         headers["Allow"] = ", ".join(sorted(error.valid_methods or ()))
-        refusal = Refusal("method-not-allowed", f"This path allows {headers['Allow']}.")
+        refusal = Refusal(Code.METHOD_NOT_ALLOWED, f"This path allows {headers['Allow']}.")
     elif isinstance(error, HTTPException):
-        refusal, status = Refusal("bad-request", error.description or error.name), error.code
+        refusal, status = Refusal(Code.BAD_REQUEST, error.description or error.name), error.code
     else:
         extra = {"request_id": request.environ.get("yatzy.request_id")}
         logging.getLogger("yatzy").error("unhandled exception", exc_info=error, extra=extra)
         refusal = Refusal(
-            "internal-error", "The service failed. Its log has the cause, under this X-Request-ID."
+            Code.INTERNAL_ERROR, "The service failed. Its log has the cause, under this X-Request-ID."
         )
     status = status or STATUSES[refusal.code]
     if status == 429:

@@ -10,7 +10,7 @@ from gunicorn.http.errors import ParseException
 from marshmallow import Schema, ValidationError, missing
 from marshmallow.fields import List
 
-from yatzy.errors import Refusal, as_object, clip, flatten, invalid
+from yatzy.errors import Code, Refusal, as_object, clip, flatten, invalid
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_BATCH_BYTES = 1024 * 1024
@@ -21,10 +21,10 @@ _COMPRESSIONS = {"gzip", "x-gzip", "deflate", "br", "zstd", "compress"}
 def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
     content_type = environ.get("CONTENT_TYPE", "")
     if content_type.partition(";")[0].strip().lower() != "application/json":
-        raise Refusal("unsupported-media-type", "Send the body with Content-Type: application/json.")
+        raise Refusal(Code.UNSUPPORTED_MEDIA_TYPE, "Send the body with Content-Type: application/json.")
     if (coding := environ.get("HTTP_CONTENT_ENCODING", "").partition(",")[0].lower()) in _COMPRESSIONS:
         raise Refusal(
-            "unsupported-media-type", f"Send the body uncompressed, not with Content-Encoding: {coding}."
+            Code.UNSUPPORTED_MEDIA_TYPE, f"Send the body uncompressed, not with Content-Encoding: {coding}."
         )
     # A chunked body states no length, so one byte too many is asked for.
     length = int(environ.get("CONTENT_LENGTH") or -1)
@@ -33,15 +33,15 @@ def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
             b"" if length > limit else environ["wsgi.input"].read(limit + 1 if length < 0 else length)
         )
     except TimeoutError:
-        raise Refusal("request-timeout", "The body did not arrive in time.") from None
+        raise Refusal(Code.REQUEST_TIMEOUT, "The body did not arrive in time.") from None
     except (OSError, ParseException):
-        raise Refusal("bad-request", "The body is cut short, or its chunks are malformed.") from None
+        raise Refusal(Code.BAD_REQUEST, "The body is cut short, or its chunks are malformed.") from None
     finally:
         environ["yatzy.began"] = perf_counter()  # the time so far was the client's
     if length > limit or len(body) > limit:
-        raise Refusal("too-large", f"This operation takes a body of at most {limit:,} bytes.")
+        raise Refusal(Code.TOO_LARGE, f"This operation takes a body of at most {limit:,} bytes.")
     if len(body) < length:
-        raise Refusal("bad-request", f"The body is cut short, at {len(body):,} of its {length:,} bytes.")
+        raise Refusal(Code.BAD_REQUEST, f"The body is cut short, at {len(body):,} of its {length:,} bytes.")
     return body
 
 
@@ -50,9 +50,9 @@ def parse_json(body: bytes) -> object:
         return orjson.loads(body.decode("utf-8-sig"))
     except UnicodeDecodeError:
         cause = "compressed with gzip. Send it as it is" if body.startswith(_GZIP_MAGIC) else "not UTF-8"
-        raise Refusal("malformed-json", f"The body is {cause}.") from None
+        raise Refusal(Code.MALFORMED_JSON, f"The body is {cause}.") from None
     except orjson.JSONDecodeError as error:
-        raise Refusal("malformed-json", f"The body is not valid JSON: {error}.") from None
+        raise Refusal(Code.MALFORMED_JSON, f"The body is not valid JSON: {error}.") from None
 
 
 def parse_query(query: str) -> dict[str, str]:

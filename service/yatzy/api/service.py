@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from yatzy.api.gate import Gate
-from yatzy.api.metrics import Metrics
 from yatzy.errors import Path, within
+from yatzy.loading.settings import Settings
+from yatzy.monitoring.metrics import Metrics
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engine, Engines
 from yatzy.rules.files import DEFAULT_RULESET
-from yatzy.settings import Settings
 
 SIMULATIONS_AT_ONCE = 4
 BATCHES_AT_ONCE = 17

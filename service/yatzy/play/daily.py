@@ -5,7 +5,7 @@ import re
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from typing import Any
 
-from yatzy.errors import Refusal, invalid
+from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.choice import BANKED
 from yatzy.play.engine import Engine
 from yatzy.play.games import pack_game, play
@@ -69,12 +69,12 @@ class Dealer:
         played = replay(rules, turns, self.seed(series, rules.id, day))
         if len(played) < len(rules.categories):
             detail = f"A finished game has {len(rules.categories)} turns, not {len(played)}."
-            raise Refusal("game-unfinished", detail, "turns")
+            raise Refusal(Code.GAME_UNFINISHED, detail, "turns")
         if rules.declared_by == "opponent":
             engine.require_table("Verifying declarations")
         result = review(engine, played)
         for number, turn in enumerate(result["turns"]):
             if turn["gift"]:
                 detail = f"The saboteur declares {turn['declaration']['best']} here, not {turn['category']}."
-                raise Refusal("declaration-mismatch", detail, "turns", number, "category")
+                raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", number, "category")
         return self._heading(engine, series, day) | result

@@ -1,40 +1,30 @@
 """A rule set ready for play: its rules, and its table if it has one."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from yatzy.errors import Refusal, unknown
+from yatzy.errors import Code, Refusal, unknown
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, allure, guess
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.encoding import encode
-from yatzy.solver.store import TableFile
 from yatzy.solver.table import Table
 
 
 class Engine:
-    def __init__(self, rules: RuleSet, table: Table | TableFile | None = None) -> None:
+    def __init__(
+        self, rules: RuleSet, table: Table | None = None, is_lost: Callable[[], bool] = lambda: False
+    ) -> None:
         self.rules = rules
         self.encoded = encode(rules)
-        self._file = table if isinstance(table, TableFile) else None
-        self._table = table.table if isinstance(table, TableFile) else table
-        self._loss_reported = False
+        self._table, self._is_lost = table, is_lost
         self._strategies: dict[str, Strategy] = {}
 
     @property
     def table(self) -> Table | None:
         """The exact table, unless its file has changed under it. Every worker sees the same file."""
-        if not self._file or not self._file.has_changed():
-            return self._table
-        if not self._loss_reported:
-            self._loss_reported = True
-            logging.getLogger("yatzy").error(
-                f"{self._file.path} was changed while in use, and is no longer served. "
-                f"Run `yatzy tables build {self.rules.id}` and restart."
-            )
-        return None
+        return None if self._is_lost() else self._table
 
     @contextmanager
     def reading(self) -> Iterator[Table | None]:
@@ -55,7 +45,7 @@ class Engine:
         if table := self.table:
             return table
         raise Refusal(
-            "strategy-unavailable",
+            Code.STRATEGY_UNAVAILABLE,
             f"{purpose} needs the table of {self.rules.id}. Available: {', '.join(WITHOUT_TABLE)}. "
             f"The operator can build it with `yatzy tables build {self.rules.id}` and a restart.",
             *path,
@@ -73,7 +63,7 @@ class Engine:
 
 
 class Engines(dict[str, Engine]):
-    def find(self, ruleset: str, code: str = "unknown-ruleset") -> Engine:
+    def find(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
         if ruleset not in self:
             raise Refusal(code, unknown("rule set", ruleset, self), "ruleset")
         return self[ruleset]

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from yatzy.errors import Refusal, as_object, invalid
+from yatzy.errors import Code, Refusal, as_object, invalid
 from yatzy.play.seeds import roll_dice
 from yatzy.rules.dice import Dice, parse_dice, parse_hold, reroll
 from yatzy.rules.position import Position, parse_declared
@@ -40,7 +40,7 @@ def _replay_turn(card: Scorecard, turn: object, seed: str | None) -> PlayedTurn:
     if type(rolls) is not list or not rolls:
         raise invalid("Must be a list of one roll or more.", "rolls")
     if len(rolls) > card.rolls:
-        raise Refusal("impossible-game", f"This turn has only {card.rolls} rolls.", "rolls", card.rolls)
+        raise Refusal(Code.IMPOSSIBLE_GAME, f"This turn has only {card.rolls} rolls.", "rolls", card.rolls)
     positions, holds = [], []
     before: Dice = ()
     hold: tuple[int, ...] = ()
@@ -56,10 +56,10 @@ def _replay_turn(card: Scorecard, turn: object, seed: str | None) -> PlayedTurn:
             if made < len(rolls):
                 before, hold = dice, parse_hold(roll.get("hold"), rules.dice)
                 if len(hold) == rules.dice:
-                    raise Refusal("impossible-game", "Holding all dice is not a move.", "hold")
+                    raise Refusal(Code.IMPOSSIBLE_GAME, "Holding all dice is not a move.", "hold")
                 holds.append(hold)
             elif roll.get("hold") not in (None, []):
-                raise Refusal("impossible-game", "Nothing is held after the last roll: send null.", "hold")
+                raise Refusal(Code.IMPOSSIBLE_GAME, "Nothing is held after the last roll: send null.", "hold")
         except Refusal as refusal:
             raise refusal.under("rolls", made - 1) from None
         positions.append(Position(card, dice, card.rolls - made, declared))
@@ -69,10 +69,10 @@ def _replay_turn(card: Scorecard, turn: object, seed: str | None) -> PlayedTurn:
 def _check_dealt(dice: Dice, dealt: Dice) -> None:
     if dice != dealt:
         raise Refusal(
-            "dice-mismatch", "These are not the dice that the seed deals after the holds made.", "dice"
+            Code.DICE_MISMATCH, "These are not the dice that the seed deals after the holds made.", "dice"
         )
 
 
 def _check_reappear(dice: Dice, held: list[int]) -> None:
     if Counter(held) - Counter(dice):
-        raise Refusal("impossible-game", f"The held dice {held} are not all in this roll.", "dice")
+        raise Refusal(Code.IMPOSSIBLE_GAME, f"The held dice {held} are not all in this roll.", "dice")

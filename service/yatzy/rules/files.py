@@ -83,13 +83,14 @@ def _read(path: Path) -> Document:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise SetupError(f"{path}: a rule set file is at most {MAX_FILE_BYTES} bytes.")
-        return _validate(RuleSetSchema(), tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except UnicodeDecodeError:
         raise SetupError(f"{path}: the file is not UTF-8. Save it with that encoding.") from None
     except (ValueError, RecursionError) as error:
         raise SetupError(f"{path}: not valid TOML: {error}") from None
     except OSError as error:
         raise SetupError(f"{path}: {error.strerror}") from None
+    return _validate(RuleSetSchema(), document)
 
 
 def _validate(schema: RuleSetSchema | CategorySchema, data: object, *path: str) -> Document:

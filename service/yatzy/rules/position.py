@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from yatzy.errors import Refusal, invalid
+from yatzy.errors import Code, Refusal, invalid
 from yatzy.rules.dice import Dice, parse_dice
 from yatzy.rules.ruleset import Placement, RuleSet, first_open
 from yatzy.rules.scorecard import Scorecard
@@ -26,7 +26,7 @@ def parse_declared(card: Scorecard, value: object, key: str = "declared") -> int
     if not card.playable >> declared & 1:
         card.require_unfinished()
         choices = ", ".join(rules.ids(card.playable))
-        raise Refusal("illegal-category", f"{value} cannot be declared. Open now: {choices}.", key)
+        raise Refusal(Code.ILLEGAL_CATEGORY, f"{value} cannot be declared. Open now: {choices}.", key)
     return declared
 
 
@@ -92,7 +92,7 @@ class Position(NamedTuple):
             card.require_unfinished()
             name, why = rules.categories[category].id, REASONS[self.reason(category)]
             detail = f"{name} {why}. These dice may go in: {', '.join(rules.ids(legal))}."
-            raise Refusal("illegal-category", detail, "category")
+            raise Refusal(Code.ILLEGAL_CATEGORY, detail, "category")
         pays = card.armed and placement.paying >> category & 1
         extra_bonus = rules.joker.extra_bonus if rules.joker and pays else 0
         points = placement.points[category]

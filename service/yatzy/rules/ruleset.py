@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from yatzy.errors import Refusal, clip, invalid, unknown
+from yatzy.errors import Code, Refusal, clip, invalid, unknown
 from yatzy.rules.category import Category, Names, scores
 from yatzy.rules.dice import FACES, Roll, all_rolls
 
@@ -86,7 +86,7 @@ class RuleSet:
 
     def unknown_category(self, name: str, *path: str | int) -> Refusal:
         detail = not_written(name) or unknown("category", name, self.index)
-        return Refusal("unknown-category", detail, *path)
+        return Refusal(Code.UNKNOWN_CATEGORY, detail, *path)
 
     def mask(self, test: Callable[[Category], object]) -> int:
         return sum(1 << i for i, category in enumerate(self.categories) if test(category))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
-from yatzy.errors import Refusal, clip, invalid, lookalike, probably_meant, unknown
+from yatzy.errors import Code, Refusal, clip, invalid, lookalike, probably_meant, unknown
 from yatzy.rules.ruleset import RuleSet, first_open, not_written
 
 MAX_FAULTS = 32  # more than a card has entries; each costs a search for the name that was meant
@@ -13,7 +13,7 @@ _FIELDS = ("ruleset", "scores", "extra_bonus", "saved_rolls")
 
 
 def impossible(detail: str, *path: str) -> Refusal:
-    return Refusal("impossible-scorecard", detail, *path)
+    return Refusal(Code.IMPOSSIBLE_SCORECARD, detail, *path)
 
 
 @dataclass(slots=True)
@@ -67,7 +67,7 @@ class Scorecard:
         if type(named) is not str:
             return invalid("Must be a rule set id.", "ruleset")
         detail = f"This card is of {clip(named)!r}, and the request is for {self.rules.id!r}."
-        return Refusal("ruleset-mismatch", detail, "ruleset")
+        return Refusal(Code.RULESET_MISMATCH, detail, "ruleset")
 
     def _why_no_field(self, key: str) -> str:
         if key in self.rules.index:
@@ -188,7 +188,7 @@ class Scorecard:
 
     def require_unfinished(self) -> None:
         if self.filled == self.rules.everything:
-            raise Refusal("game-over", "Every category is filled: the game is over.", "scorecard")
+            raise Refusal(Code.GAME_OVER, "Every category is filled: the game is over.", "scorecard")
 
     def totals(self) -> dict[str, Any]:
         rules = self.rules

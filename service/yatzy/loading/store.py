@@ -7,6 +7,7 @@ The name holds a hash of the rules and of FORMAT, so a stale or misplaced table 
 import contextlib
 import errno
 import hashlib
+import logging
 import math
 import mmap
 import os
@@ -20,9 +21,9 @@ from typing import Any, BinaryIO
 import numpy as np
 import xxhash
 
-from yatzy import litter
 from yatzy.errors import SetupError
-from yatzy.machine import free_memory
+from yatzy.loading import locks
+from yatzy.loading.machine import free_memory
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.build import is_packed, memory_needed
 from yatzy.solver.layout import count_states
@@ -80,10 +81,11 @@ class TableFile:
 
     def __init__(self, rules: RuleSet, path: Path, file: BinaryIO) -> None:
         self.path, self._mapped, size = path, None, file_size(rules)
+        self._ruleset, self._loss_reported = rules.id, False
         if size <= COPIED_BYTES:
             self._bytes = memoryview(os.pread(file.fileno(), size, 0).ljust(size))
         else:
-            litter.hold(file)  # on a network volume, removing a file takes it from those who map it
+            locks.hold(file)  # on a network volume, removing a file takes it from those who map it
             self._mapped = os.dup(file.fileno())
             weakref.finalize(self, os.close, self._mapped)
             self._opened = os.fstat(self._mapped)
@@ -99,8 +101,17 @@ class TableFile:
         body, checksum = self._bytes[:-_CHECKSUM_BYTES], self._bytes[-_CHECKSUM_BYTES:]
         return _checksum(self.path.name, [body]) == checksum
 
-    def has_changed(self) -> bool:
+    def is_lost(self) -> bool:
         """Whether the table may differ from what was checked. Reading a truncated one would be fatal."""
+        if (lost := self._has_changed()) and not self._loss_reported:
+            self._loss_reported = True
+            logging.getLogger("yatzy").error(
+                f"{self.path} was changed while in use, and is no longer served. "
+                f"Run `yatzy tables build {self._ruleset}` and restart."
+            )
+        return lost
+
+    def _has_changed(self) -> bool:
         if self._mapped is None:
             return False
         try:
@@ -178,7 +189,7 @@ class Store:
         path, arrays = self.path(rules), [getattr(table, name) for name in _sections(rules)]
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
-            with litter.temporary(self.directory, f"{rules.id}.", ".partial") as (file, unfinished):
+            with locks.temporary(self.directory, f"{rules.id}.", ".partial") as (file, unfinished):
                 for array in arrays:
                     pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
                     file.writelines(piece.data for piece in pieces)
@@ -186,7 +197,7 @@ class Store:
                 file.flush()
                 os.fchmod(file.fileno(), 0o644)
                 os.fsync(file.fileno())
-                if litter.is_held(path) and (in_use := self.find(rules)):
+                if locks.is_held(path) and (in_use := self.find(rules)):
                     return in_use
                 # Opened first, as a process with other rules may remove it once it has its name.
                 saved = TableFile(rules, path, file)
@@ -201,11 +212,11 @@ class Store:
         """A newer table is not for this process to judge: its rules may be about to be served."""
         with contextlib.suppress(OSError):
             built = self.path(rules).stat().st_mtime_ns
-            litter.sweep([path for path in self._others(rules) if path.stat().st_mtime_ns <= built])
+            locks.sweep([path for path in self._others(rules) if path.stat().st_mtime_ns <= built])
 
     def sweep(self, rulesets: Iterable[RuleSet]) -> None:
         """Remove what killed writers left, and tables that were still mapped when they were replaced."""
-        litter.sweep(_glob(self.directory, "*.partial"))
+        locks.sweep(_glob(self.directory, "*.partial"))
         for rules in rulesets:
             self._remove_older(rules)
 

@@ -12,7 +12,7 @@ from yatzy.api.reading import Loader
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.errors import Refusal, invalid
+from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.advice import advise, advise_and_explain, advise_declaration
 from yatzy.rules import position
 from yatzy.rules.format import Flag
@@ -133,9 +133,9 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     if type(positions) is not list:
         raise invalid("Must be a list.", "positions")
     if len(positions) > MAX_POSITIONS:
-        raise Refusal("limit-exceeded", f"A batch has at most {MAX_POSITIONS} positions.", "positions")
+        raise Refusal(Code.LIMIT_EXCEEDED, f"A batch has at most {MAX_POSITIONS} positions.", "positions")
     if len(positions) * limit > MAX_BATCH_MOVES:
-        raise Refusal("limit-exceeded", f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
+        raise Refusal(Code.LIMIT_EXCEEDED, f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
     engine = service.engine(body, strategy)
     engine.strategy(strategy)  # refused if unavailable, even with no positions
     results: list[orjson.Fragment] = []

@@ -10,11 +10,11 @@ from marshmallow import Schema, fields
 
 from yatzy.api import shapes
 from yatzy.api.delivery import cacheable, uncacheable
+from yatzy.api.endpoints.reviews import RecordedGame, Review
 from yatzy.api.resource import Resource
-from yatzy.api.reviews import RecordedGame, Review
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional, sometimes
-from yatzy.errors import Refusal, invalid
+from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.daily import DEFAULT_SERIES, SERIES_PATTERN, is_public, parse_date, today
 
 _DATE_SECONDS = 86_400
@@ -85,7 +85,8 @@ def _authorise(service: Service, series: str, day: date) -> None:
         and hmac.compare_digest(offered.strip().encode("latin-1"), token.encode())
     ):
         raise Refusal(
-            "forbidden", "A private series, or a date that has not begun anywhere, needs the operator token."
+            Code.FORBIDDEN,
+            "A private series, or a date that has not begun anywhere, needs the operator token.",
         )
 
 

@@ -14,10 +14,10 @@ import orjson
 
 from yatzy import __version__
 from yatzy.errors import Refusal, SetupError, unknown
-from yatzy.settings import Settings
+from yatzy.loading.settings import Settings
 
 if TYPE_CHECKING:
-    from yatzy.startup import Startup
+    from yatzy.loading.loader import Loader
 
 _ruleset = click.option("--ruleset", default="yatzy", show_default=True, metavar="ID")
 
@@ -30,15 +30,15 @@ def _print_json(value: object) -> None:
     click.echo(orjson.dumps(value))
 
 
-def _start(*names: str) -> "Startup":
+def _start(*names: str) -> "Loader":
     """Read the settings and the rules, which must include `names`."""
-    from yatzy.startup import Startup
+    from yatzy.loading.loader import Loader
 
-    startup = Startup(Settings.load(), _say, bars=True)
+    loader = Loader(Settings.load(), _say, bars=True)
     for name in names:
-        if name not in startup.rulesets:
-            raise SetupError(unknown("rule set", name, startup.rulesets))
-    return startup
+        if name not in loader.rulesets:
+            raise SetupError(unknown("rule set", name, loader.rulesets))
+    return loader
 
 
 def _require(option: str, value: str, pattern: str) -> None:
@@ -75,7 +75,7 @@ def yatzy(context: click.Context) -> None:
 def serve(**options: str | None) -> None:
     """Run the HTTP service."""
     settings = Settings.load(**options)  # type: ignore[arg-type]
-    from yatzy.api.server import serve
+    from yatzy.server.master import serve
 
     serve(settings)
 
@@ -94,15 +94,15 @@ def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) 
     """Build the named tables, or else those that start-up would build."""
     if names and everything:
         raise click.UsageError("Give rule sets or --all, not both.")
-    from yatzy.solver.store import file_size, is_large
+    from yatzy.loading.store import file_size, is_large
 
-    startup = _start(*names)
-    store, rulesets = startup.store, startup.rulesets
+    loader = _start(*names)
+    store, rulesets = loader.store, loader.rulesets
     for name in names or [name for name, rules in rulesets.items() if everything or not is_large(rules)]:
         rules, seconds = rulesets[name], 0.0
         if force or not (file := store.find(rules)):
             store.require_room(rules)
-            table, seconds = startup.solve(rules)
+            table, seconds = loader.solve(rules)
             file = store.save(rules, table)
             del table  # before the next one takes as much memory
         value, size = round(file.table.game_value(rules), 4), file_size(rules)
@@ -118,16 +118,16 @@ def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) 
 @tables.command("list")
 def list_tables() -> None:
     """Check every rule set's table."""
-    from yatzy.solver.store import file_size, is_large
+    from yatzy.loading.store import file_size, is_large
 
-    startup = _start()
-    width = max(map(len, startup.rulesets))
+    loader = _start()
+    width = max(map(len, loader.rulesets))
     click.echo(f"{'RULE SET':{width}}  {'TABLE':10}  {'MB':>7}  {'EXPECTED':>9}  FILE")
-    for name, rules in startup.rulesets.items():
-        if file := startup.store.find(rules):
+    for name, rules in loader.rulesets.items():
+        if file := loader.store.find(rules):
             state, rest = "ready", f"  {file.table.game_value(rules):9.4f}  {file.path}"
         else:
-            state, path = startup.store.fault(rules)
+            state, path = loader.store.fault(rules)
             rest = "" if state == "missing" else f"  {'':9}  {path}"
             if state == "missing" and is_large(rules):
                 state = "on request"
@@ -148,9 +148,9 @@ def simulate(
     """Play many games on all cores."""
     from tqdm import tqdm
 
+    from yatzy.cli.report import simulation_report
     from yatzy.play import seeds, simulation
     from yatzy.play.strategies import STRATEGIES
-    from yatzy.report import simulation_report
     from yatzy.rules.scorecard import Scorecard
 
     seed = seeds.new_seed() if seed is None else seed
@@ -160,12 +160,12 @@ def simulate(
     for strategy in strategies:
         if strategy not in STRATEGIES:
             raise click.BadParameter(unknown("strategy", strategy, STRATEGIES), param_hint="--strategy")
-    startup = _start(ruleset)
-    engine = startup.engines([ruleset])[ruleset]
+    loader = _start(ruleset)
+    engine = loader.engines([ruleset])[ruleset]
     players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
     simulator = simulation.Simulator(engine, players, games, seed)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
-        result = simulator.play_all(startup.settings.threads, bar.update).summary(target)
+        result = simulator.play_all(loader.settings.threads, bar.update).summary(target)
     if as_json:
         _print_json(result)
     else:
@@ -184,9 +184,9 @@ def daily(first: date, last: date, ruleset: str, series: str) -> None:
     _require("--series", series, SERIES_PATTERN)
     if last < first:
         raise click.BadParameter("is before --from", param_hint="--to")
-    startup = _start(ruleset)
-    dealer = Dealer(startup.settings.find_daily_secret(_say))
-    engine = startup.engines([ruleset])[ruleset]
+    loader = _start(ruleset)
+    dealer = Dealer(loader.settings.find_daily_secret(_say))
+    engine = loader.engines([ruleset])[ruleset]
     for days in range((last - first).days + 1):
         _print_json(dealer.challenge(engine, series, first + timedelta(days)))
 

@@ -17,11 +17,12 @@ from gunicorn.http.unreader import SocketUnreader
 from gunicorn.util import http_date
 from gunicorn.workers.ggevent import GeventWorker
 
-from yatzy.api.connection import BUFFER_BYTES, CONNECTIONS, Connection, Room, let_others_run
-from yatzy.api.framing import MAX_HEADER_BYTES, MAX_LIST_ITEMS, Request
-from yatzy.api.metrics import UNMATCHED
+from yatzy.api.gate import let_others_run
 from yatzy.api.problems import MEDIA_TYPE, problem_body
-from yatzy.errors import Refusal
+from yatzy.errors import Code, Refusal
+from yatzy.monitoring.metrics import UNMATCHED
+from yatzy.server.connection import BUFFER_BYTES, CONNECTIONS, Connection, Room
+from yatzy.server.framing import MAX_HEADER_BYTES, MAX_LIST_ITEMS, Request
 
 _MALFORMED = {
     errors.LimitRequestLine: (414, "The URL is too long."),
@@ -118,8 +119,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         status, detail = _MALFORMED.get(
             type(error), (400, f"Not a valid HTTP request: {type(error).__name__}.")
         )
-        self.app.metrics.count_request(UNMATCHED, "other", str(status), "bad-request", 0)
-        body = problem_body(Refusal("bad-request", detail), status)
+        self.app.metrics.count_request(UNMATCHED, "other", str(status), Code.BAD_REQUEST, 0)
+        body = problem_body(Refusal(Code.BAD_REQUEST, detail), status)
         return (
             f"HTTP/1.1 {status} {HTTPStatus(status).phrase}\r\nDate: {http_date()}\r\nConnection: close\r\n"
             f"Content-Type: {MEDIA_TYPE}\r\nContent-Length: {len(body)}\r\n\r\n"

@@ -14,7 +14,7 @@ from yatzy.api.reading import Loader
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.errors import Refusal, invalid, within
+from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.seeds import new_seed
 from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, Simulator, games_per_second
 from yatzy.rules.scorecard import Scorecard
@@ -132,7 +132,7 @@ def run_simulation(service: Service, body: dict[str, Any]) -> Any:
     games = body.get("games", min(DEFAULT_GAMES, most))
     if games > most:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
-        raise Refusal("limit-exceeded", detail, "games")
+        raise Refusal(Code.LIMIT_EXCEEDED, detail, "games")
     simulator = Simulator(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
     with service.simulations.admit(games / most) as turn:
         for strategy, _ in players:

@@ -13,7 +13,7 @@ from typing import Any, Self
 import platformdirs
 
 from yatzy.errors import SetupError
-from yatzy.machine import cores
+from yatzy.loading.machine import cores
 
 SECRET_LENGTH = 32
 

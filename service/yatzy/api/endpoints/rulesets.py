@@ -10,6 +10,7 @@ from yatzy.api.delivery import cacheable
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
+from yatzy.errors import Code
 from yatzy.play.engine import Engine
 from yatzy.play.simulation import games_per_second
 from yatzy.rules.category import LANGUAGES
@@ -139,7 +140,7 @@ def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
 
     Its card, its settings and the strategies that can play it.
     """
-    engine = service.engines.find(id, "not-found")
+    engine = service.engines.find(id, Code.NOT_FOUND)
     return cacheable(_describe(engine, query["lang"]), _FRESH_SECONDS)
 
 
@@ -149,6 +150,6 @@ def get_points(service: Service, query: dict[str, Any], id: str) -> Response:
 
     For scoring offline: sort the dice and look them up. Jokers depend on the card and are not included.
     """
-    rules = service.engines.find(id, "not-found").rules
+    rules = service.engines.find(id, Code.NOT_FOUND).rules
     rolls = [{"dice": roll, "points": points} for roll, points in rules.points.items()]
     return cacheable({"ruleset": id, "categories": list(rules.index), "rolls": rolls}, _FRESH_SECONDS)

@@ -9,7 +9,8 @@ from typing import Any
 import gevent
 import gevent.socket
 
-from yatzy.errors import Refusal
+from yatzy.api.delivery import Shared
+from yatzy.errors import Code, Refusal
 
 CONNECTIONS = 1000  # for each worker
 BYTES_IN_FLIGHT = 24 << 20
@@ -18,17 +19,6 @@ _GATHERED_BYTES = 16_384  # a larger answer is not worth copying
 _POLL_SECONDS = 1.0  # how soon an idle connection notices a shutdown
 _PATIENCE_SECONDS = 0.5  # until then a quiet client is likely about to speak, and keeps its place
 _STALL_SECONDS = 2.0  # a download that moves less often than this has stalled
-
-
-class Shared(bytes):
-    """A body that is kept anyway, so that sending it takes no room."""
-
-
-def let_others_run() -> None:
-    """Go once round the event loop. `gevent.sleep(0)` comes back up to 50 times before sockets are polled."""
-    hub = gevent.get_hub()
-    with hub.loop.timer(0) as timer:
-        hub.wait(timer)
 
 
 class Room:
@@ -80,7 +70,7 @@ class Room:
 
 
 def _no_room() -> Refusal:
-    return Refusal("busy", "This worker has no room for another large transfer. Try again shortly.")
+    return Refusal(Code.BUSY, "This worker has no room for another large transfer. Try again shortly.")
 
 
 class Connection:

@@ -6,8 +6,8 @@ from gunicorn.http import message
 from gunicorn.http.body import ChunkedReader
 from gunicorn.http.errors import LimitRequestHeaders
 
-from yatzy.api.connection import let_others_run
-from yatzy.errors import Refusal
+from yatzy.api.gate import let_others_run
+from yatzy.errors import Code, Refusal
 
 MAX_HEADER_BYTES = 32 * 1024
 MAX_LIST_ITEMS = 256  # in all the headers that are parsed item by item
@@ -21,7 +21,7 @@ class _Chunks(ChunkedReader):  # type: ignore[misc]
 
     def parse_chunk_size(self, unreader: Any, data: bytes | None = None) -> Any:
         if self._count > MAX_CHUNKS:  # one more size, of 0, ends a body
-            raise Refusal("too-large", f"A body comes in at most {MAX_CHUNKS:,} chunks. Send larger ones.")
+            raise Refusal(Code.TOO_LARGE, f"A body comes in at most {MAX_CHUNKS:,} chunks. Send larger ones.")
         self._count += 1
         if not self._count % _CHUNKS_AT_A_TIME:
             let_others_run()

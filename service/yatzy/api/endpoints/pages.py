@@ -10,11 +10,10 @@ from secure import ContentSecurityPolicy, ReferrerPolicy, Secure, XContentTypeOp
 from werkzeug.exceptions import NotFound
 from werkzeug.utils import get_content_type
 
-from yatzy.api.connection import Shared
-from yatzy.api.delivery import Content
+from yatzy.api.delivery import Content, Shared
 
-_GAME = Path(__file__).parents[1] / "web"
-_BROWSER = Path(__file__).with_name("browser")
+_GAME = Path(__file__).parents[2] / "web"
+_BROWSER = Path(__file__).parents[1] / "browser"
 _SWAGGER_FILES = ("swagger-ui.css", "swagger-ui-bundle.js", "favicon-32x32.png")
 
 

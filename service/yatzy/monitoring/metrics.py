@@ -8,12 +8,13 @@ from itertools import accumulate
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
 from prometheus_client.registry import Collector
 
-from yatzy import __version__, logs
-from yatzy.api.problems import STATUSES
-from yatzy.counts import Counts
+from yatzy import __version__
+from yatzy.errors import Code
+from yatzy.loading.store import file_name, file_size
+from yatzy.monitoring import logs
+from yatzy.monitoring.counts import Counts
 from yatzy.play.engine import Engines
 from yatzy.play.strategies import STRATEGIES
-from yatzy.solver.store import file_name, file_size
 
 UNMATCHED = "unmatched"
 _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
@@ -27,13 +28,13 @@ class Metrics(Collector):
         routes = sorted({*routes, UNMATCHED})
         statuses = [str(status.value) for status in HTTPStatus]
         self._requests = Counts(route=routes, method=(*_METHODS, "other"), status=statuses)
-        self._errors = Counts(route=routes, code=STATUSES)
+        self._errors = Counts(route=routes, code=Code)
         self._durations, self._seconds = Counts(route=routes, le=_BUCKETS), Counts(route=routes)
         self.uses = Counts(ruleset=engines, strategy=(*STRATEGIES, "none"))
         self.shed = Counts(work=("simulation", "batch", "transfer"))
 
     def count_request(
-        self, route: str, method: str, status: str, problem: str | None, seconds: float
+        self, route: str, method: str, status: str, problem: Code | None, seconds: float
     ) -> None:
         self._requests.add(route, method if method in _METHODS else "other", status)
         self._durations.add(route, _BUCKETS[bisect_left(_SECONDS, seconds)])

@@ -10,20 +10,20 @@ from tqdm import tqdm
 
 import yatzy.play.daily  # declares, with the next line, every kernel
 import yatzy.play.simulation  # noqa: F401
+from yatzy.loading.settings import Settings
+from yatzy.loading.store import DiskFull, Store, is_large, require_solvable
 from yatzy.play.engine import Engine, Engines
 from yatzy.rules.files import load_rulesets
 from yatzy.rules.ruleset import RuleSet
-from yatzy.settings import Settings
 from yatzy.solver.build import solve
 from yatzy.solver.jit import compile_kernels
 from yatzy.solver.layout import count_states
-from yatzy.solver.store import DiskFull, Store, TableFile, is_large, require_solvable
 from yatzy.solver.table import Table
 
 tqdm.monitor_interval = 0  # no thread of its own, since workers fork afterwards
 
 
-class Startup:
+class Loader:
     """`notify` hears what an operator should know, and `bars` shows progress on stderr."""
 
     def __init__(self, settings: Settings, notify: Callable[[str], object], bars: bool = False) -> None:
@@ -57,26 +57,27 @@ class Startup:
             found = list(checking)
         return Engines(
             {
-                rules.id: Engine(rules, file or self._mend(rules))
+                rules.id: Engine(rules, file.table, file.is_lost) if file else self._mend(rules)
                 for rules, file in zip(wanted, found, strict=True)
             }
         )
 
-    def _mend(self, rules: RuleSet) -> Table | TableFile | None:
+    def _mend(self, rules: RuleSet) -> Engine:
         """What to play with, for want of a sound file."""
         if is_large(rules):
             self._report_fault(rules)
-            return None
+            return Engine(rules)
         self.store.require_writable(rules)
         self._report_fault(rules)
         table, seconds = self.solve(rules)
         if not self.bars:
             self.notify(f"Built the table of {rules.id} in {seconds:.2f} s.")
         try:
-            return self.store.save(rules, table)
+            file = self.store.save(rules, table)
         except DiskFull as error:
             self.notify(f"{error} The table is kept in memory for now.")
-            return table
+            return Engine(rules, table)
+        return Engine(rules, file.table, file.is_lost)
 
     def _report_fault(self, rules: RuleSet) -> None:
         fault, path = self.store.fault(rules)

@@ -16,7 +16,7 @@ from gunicorn.glogging import Logger
 from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
 from structlog.stdlib import ExtraAdder, ProcessorFormatter
 
-from yatzy.counts import Counts
+from yatzy.monitoring.counts import Counts
 
 MAX_WAITING_LINES = 10_000
 DROPPED = Counts()

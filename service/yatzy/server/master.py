@@ -14,13 +14,13 @@ from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
 
-from yatzy import counts, logs
-from yatzy.api.connection import CONNECTIONS
 from yatzy.errors import SetupError
-from yatzy.settings import Settings
+from yatzy.loading.settings import Settings
+from yatzy.monitoring import counts, logs
+from yatzy.server.connection import CONNECTIONS
 
 if TYPE_CHECKING:
-    from yatzy.api.metrics import Metrics
+    from yatzy.monitoring.metrics import Metrics
 
 GRACE_SECONDS = 20
 
@@ -35,7 +35,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         options: dict[str, Any] = {
             "bind": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
             "workers": self.settings.workers,
-            "worker_class": "yatzy.api.worker.Worker",
+            "worker_class": "yatzy.server.worker.Worker",
             "logger_class": logs.GunicornLogger,
             "preload_app": True,
             "keepalive": self.settings.idle_timeout,
@@ -75,14 +75,14 @@ def serve(settings: Settings) -> None:
     _require_free_port(settings)
     gc.disable()  # start-up makes much that lasts and little garbage
     from yatzy.api.app import create_app
+    from yatzy.loading.loader import Loader
     from yatzy.play.daily import Dealer
-    from yatzy.startup import Startup
 
     with logs.to_stderr():
         log = logging.getLogger("yatzy")
-        startup = Startup(settings, log.info, bars=sys.stderr.isatty())
+        loader = Loader(settings, log.info, bars=sys.stderr.isatty())
         dealer = Dealer(settings.find_daily_secret(log.warning))
-        app = create_app(settings, startup.engines(), dealer)
+        app = create_app(settings, loader.engines(), dealer)
         gc.freeze()  # so that collections in workers do not copy the pages that they share
         gc.enable()
         Server(app, settings, app.extensions["yatzy"].metrics).run()

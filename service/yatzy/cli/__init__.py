@@ -1,0 +1,1 @@
+"""The `yatzy` command."""
