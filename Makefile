@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest
 
-.PHONY: run test lint tables-maxi test-maxi test-browser test-clients test-deploy test-install bench soak openapi pins
+.PHONY: run test lint tables-maxi test-bounds test-maxi test-browser test-clients test-deploy test-install bench soak openapi pins
 
 run: $(VENV)/.has-service
 	$(BIN)/yatzy serve $(ARGS)
@@ -17,6 +17,10 @@ lint: $(VENV)/.has-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache --no-logo
+
+# The kernels do not check their indexes, or their arguments' types. For this run they are compiled to.
+test-bounds: $(VENV)/.has-test
+	NUMBA_BOUNDSCHECK=1 $(PYTEST) --numprocesses 2 --dist loadfile tests/bounds tests/solver tests/play $(ARGS)
 
 tables-maxi: $(VENV)/.has-service
 	$(BIN)/yatzy tables build --all

@@ -10,7 +10,6 @@ from marshmallow import Schema, fields, validate
 from tests.server import CACHE
 from yatzy.loading.settings import Settings
 from yatzy.monitoring.metrics import Metrics
-from yatzy.play.engine import Engines
 from yatzy.server.master import Server
 
 VARIANT = yatzy_solver.Variant("yatzy-scandinavian")
@@ -97,4 +96,4 @@ def command(name):
 if __name__ == "__main__":
     application = {"echo": echo, "stock": stock}[sys.argv[1]]()
     application.get("/readyz", endpoint="ready")(lambda: "ready")
-    Server(application, Settings.load(), Metrics((), Engines(), "")).run()
+    Server(application, Settings.load(), Metrics((), {}, "")).run()

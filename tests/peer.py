@@ -30,7 +30,7 @@ class Peer:
 
     def options(self, position):
         """Every move's expected final total, keyed by the category or by the tuple of held faces."""
-        card, rules = position.card, position.card.rules
+        card, rules = position.scorecard, position.scorecard.rules
         ours = dict(zip(self.variant.categories, rules.index, strict=True))
         filled = ",".join(theirs for theirs, name in ours.items() if name in card.scores)
         situation = [

@@ -53,6 +53,7 @@ class Joker:
     upper_scores: bool = True
     bonus: int = 100
     bonus_anywhere: bool = True
+    fixed: tuple = tuple(FIXED.items())
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,11 +233,11 @@ class SlowSolver:
         if not joker or len(set(dice)) > 1 or "yahtzee" in card.open:
             return {category: (points, 0) for category, points in usual.items()}
 
-        own = UPPER[dice[0] - 1]
-        members = {"own": {own}, "upper": set(UPPER), "lower": set(usual) - set(UPPER), "fixed": set(FIXED)}
+        own, fixed = UPPER[dice[0] - 1], dict(joker.fixed)
+        members = {"own": {own}, "upper": set(UPPER), "lower": set(usual) - set(UPPER), "fixed": set(fixed)}
         legal = next(filter(None, (members[tier] & set(usual) for tier in joker.tiers)), usual)
         wild = joker.always or own not in card.open
-        changed = (FIXED if wild else {}) | ({} if joker.upper_scores else dict.fromkeys(UPPER, 0))
+        changed = fixed | ({} if joker.upper_scores else dict.fromkeys(UPPER, 0)) if wild else {}
         return {
             category: (
                 changed.get(category, points),

@@ -2,7 +2,6 @@
 
 import difflib
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, TypeAlias
 
@@ -48,8 +47,23 @@ class Refusal(ValueError):
     """
 
     def __init__(self, code: Code, detail: str, *path: str | int, others: Iterable["Refusal"] = ()) -> None:
-        super().__init__(detail)
+        super().__init__(code, detail, *path)
         self.code, self.detail, self.path, self.others = code, detail, path, tuple(others)
+
+    def __str__(self) -> str:
+        return " ".join(
+            f"{fault.pointer[1:]}: {fault.detail}" if fault.path else fault.detail for fault in self.errors
+        )
+
+    @property
+    def errors(self) -> tuple["Refusal", ...]:
+        """Every fault, this one first."""
+        return self, *self.others
+
+    @property
+    def pointer(self) -> str:
+        """The path as a JSON pointer."""
+        return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in self.path)
 
     def along_with(self, others: Iterable["Refusal"]) -> "Refusal":
         return Refusal(self.code, self.detail, *self.path, others=others)
@@ -68,13 +82,18 @@ def invalid(detail: str, *path: str | int) -> Refusal:
     return Refusal(Code.INVALID_REQUEST, detail, *path)
 
 
-@contextmanager
-def within(*path: str | int) -> Iterator[None]:
-    """Locate refusals raised in the block below `path`."""
-    try:
-        yield
-    except Refusal as refusal:
-        raise refusal.under(*path) from None
+class within:
+    """Locate refusals raised in the block below `path`. A class costs a fifth of what a generator would."""
+
+    def __init__(self, *path: str | int) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Refusal):
+            raise error.under(*self._path) from None
 
 
 def clip(text: str) -> str:
@@ -110,16 +129,6 @@ def unknown(kind: str, name: str, known: Collection[str]) -> str:
         return f"Unknown {kind} {name!r}. Did you mean {meant!r}?"
     choices = f" Choose from: {', '.join(known)}." if 0 < len(known) <= 40 else ""
     return f"Unknown {kind} {name!r}.{choices}"
-
-
-def as_object(value: object, keys: Collection[str], *path: str | int) -> dict[str, Any]:
-    """`value` as a JSON object that has no keys but `keys`."""
-    if type(value) is not dict:
-        raise invalid("Must be an object.", *path)
-    for key in value:
-        if key not in keys:
-            raise invalid(unknown("field", key, keys), *path, clip(key))
-    return value
 
 
 def flatten(messages: Any, path: Path = ()) -> Iterator[tuple[Path, str]]:

@@ -208,7 +208,7 @@ def test_a_wrong_method_is_told_the_right_ones(client, method, path, allow):
 
 
 def test_a_fault_in_the_service_is_a_problem_that_reveals_nothing(client, monkeypatch):
-    monkeypatch.setattr(scoring, "Scorecard", None)
+    monkeypatch.setattr(scoring, "read_card", None)
     response = client.post("/v1/scorecard", json={})
     assert problem_of(response) == (500, "internal-error")
     assert "NoneType" not in response.text

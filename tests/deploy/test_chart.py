@@ -131,7 +131,9 @@ def test_the_request_covers_serving_and_the_limit_any_build(loader):
     request, limit = map(in_bytes, memory({}))
     process = 338 << 20  # the guide's peak for one worker
     assert process + file_size(loader.rulesets["maxi-yatzy"]) < request
-    assert process + max(map(memory_needed, loader.rulesets.values())) < min(limit, 2 * request)
+    assert process + max(memory_needed(each.layout) for each in loader.rulesets.values()) < min(
+        limit, 2 * request
+    )
     assert process + sum(map(file_size, loader.rulesets.values())) < limit
 
 

@@ -1,20 +1,19 @@
 """`make test-maxi ARGS=-rP` shows the figures that these tests print."""
 
+import json
 import random
 
 import pytest
 
 from tests.maxi.conftest import DATA_DIR
-from tests.play.players import computer_game, simulate
+from tests.play.players import computer_game
 from tests.rules.cards import card_of, lowest_scores
 from tests.server import Server
 from tests.slow_solver import GAMES, UPPER, SlowSolver
 from tests.solver.agreement import assert_agrees
 from tests.solver.values import MAXI
-from yatzy.loading.machine import cores
-from yatzy.play.simulation import Player
+from yatzy.api.writing import as_json
 from yatzy.rules.position import Position
-from yatzy.rules.scorecard import Scorecard
 
 LAST_TURNS = [
     ("sixes",),
@@ -61,18 +60,17 @@ def test_a_build_finds_the_known_value_within_its_disk_and_memory(builds, name, 
 
 def test_moves_agree_with_the_slow_solver(engine):
     positions = list(late_positions(engine.rules))
-    assert {position.card.saved_rolls for position in positions} == set(
+    assert {position.scorecard.saved_rolls for position in positions} == set(
         range(39 if engine.rules.saving else 1)
     )
     assert_agrees(engine, SlowSolver(GAMES[engine.rules.id]), positions, 0.005)
 
 
 def test_simulated_games_average_the_tables_value(engine):
-    players = [Player("optimal", Scorecard(engine.rules, {}))]
-    (summary,) = simulate(engine, players, 200_000, "maxi", threads=cores())["players"]
-    print({key: summary[key] for key in ("mean", "standard_error", "std_dev", "bonus_rate")})
-    value = engine.table.game_value(engine.rules)
-    assert summary["mean"] == pytest.approx(value, abs=3 * summary["standard_error"])
+    (summary,) = engine.simulate(200_000, seed="maxi").players
+    print({key: getattr(summary, key) for key in ("mean", "standard_error", "std_dev", "bonus_rate")})
+    value = engine.expected_score()
+    assert summary.mean == pytest.approx(value, abs=3 * summary.standard_error)
 
 
 def test_a_real_server_plays_and_reviews_a_game(maxi_engines):
@@ -96,6 +94,6 @@ def test_a_real_server_plays_and_reviews_a_game(maxi_engines):
         review = post("reviews", turns=turns, seed="maxi")
 
     assert max(saved) > 2
-    assert turns == computer_game(maxi_engines["maxi-yatzy"], "optimal", "maxi")[0]
+    assert turns == json.loads(as_json(computer_game(maxi_engines["maxi-yatzy"], "optimal", "maxi")[0]))
     assert (review["complete"], review["loss"]) == (True, 0)
     assert MAXI["maxi-yatzy"] + review["luck"] == pytest.approx(turn["totals"]["total"], abs=0.005)

@@ -3,16 +3,19 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 
 from tests.operation.processes import ADVICE, events, flip_a_bit, logged, metric, run, table_of, workers
 from tests.server import Server
 from yatzy.errors import Refusal
 from yatzy.loading import store
-from yatzy.play import advice, games
+from yatzy.play.computer import Computer
+from yatzy.play.declarations import declare_positions
 from yatzy.play.engine import Engine
-from yatzy.rules.position import Position
-from yatzy.rules.scorecard import Scorecard
+from yatzy.play.explanation import follow_keeps
+from yatzy.play.games import play_turns
+from yatzy.play.rating import rate_positions
 
 # Few dice and one roll make its 20 categories quick to solve.
 LARGE = "\n".join(
@@ -124,28 +127,24 @@ def test_a_build_leaves_alone_the_tables_that_a_server_has_mapped(settings):
 
 
 @pytest.mark.parametrize(
-    ("module", "kernel", "work"),
+    ("kernel", "work"),
     [
-        (
-            advice,
-            "rate_positions",
-            lambda e, card: advice.advise(e, "classic", [Position(card, (1,) * 5, 1, 0)], 1),
-        ),
-        (advice, "rate_declarations", lambda e, card: advice.declarations(e, card, (1,) * 5)),
-        (games, "play_games", lambda e, card: games.computer_turn(e, "optimal", card, "seed", None)),
+        (rate_positions, lambda engine: engine.advise([1] * 5, 1, declared="ones", strategy="classic")),
+        (follow_keeps, lambda engine: engine.advise([1] * 5, 1, declared="ones", explain=True)),
+        (declare_positions, lambda engine: engine.declaration(dice=[1] * 5)),
+        (play_turns, lambda engine: engine.computer_turn()),
     ],
 )
-def test_work_during_which_the_file_changes_is_refused(
-    loader, own_data_dir, monkeypatch, module, kernel, work
-):
+def test_work_during_which_the_file_changes_is_refused(loader, own_data_dir, monkeypatch, kernel, work):
     monkeypatch.setattr(store, "COPIED_BYTES", 0)
-    rules, compiled = loader.rulesets["yatzy-sabotage"], getattr(module, kernel)
-    file = store.Store(own_data_dir / "tables").find(rules)
+    compiled, run_kernel = loader.rulesets["yatzy-sabotage"], kernel.run
+    file = store.Store(own_data_dir / "tables").find(compiled)
 
-    def interrupted(*arguments):
-        flip_a_bit(file.path)
-        return compiled(*arguments)
+    def interrupted(record, workspace, table, *arguments):
+        if np.shares_memory(table.values, file.table.values):
+            flip_a_bit(file.path)
+        return run_kernel(record, workspace, table, *arguments)
 
-    monkeypatch.setattr(module, kernel, interrupted)
+    monkeypatch.setattr(kernel, "run", interrupted)
     with pytest.raises(Refusal, match="needs the table"):
-        work(Engine(rules, file.table, file.is_lost), Scorecard(rules, {}))
+        work(Engine(Computer(compiled, file.table, file.is_lost)))

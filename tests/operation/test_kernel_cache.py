@@ -1,5 +1,6 @@
 """The cache of compiled kernels only saves time: nothing that happens to it may stop the service."""
 
+import os
 import shutil
 import signal
 
@@ -8,6 +9,7 @@ from tests.operation.processes import (
     run,
 )
 from tests.server import KERNELS
+from yatzy.solver.kernel_cache import KEPT_VERSIONS
 
 
 def test_a_read_only_data_directory_with_sound_tables_and_no_cache_serves(uncached_start, server):
@@ -28,6 +30,20 @@ def test_truncated_and_corrupt_kernels_are_compiled_again(tmp_path, data_dir, se
     result = run("simulate", "--games", 50, "--seed", "a", "--json", data_dir=data_dir, NUMBA_CACHE_DIR=cache)
     assert result.returncode == 0, result.stderr
     assert result.stdout.strip() == server.post("/v1/simulations", {"games": 50, "seed": "a"}).text
+
+
+def test_only_the_caches_that_were_used_last_are_kept(tmp_path, data_dir):
+    cache = shutil.copytree(KERNELS, tmp_path / "kernels")
+    for path in cache.iterdir():
+        os.utime(path, (0, 0))  # the one in use is the oldest, until it is used
+    others = [cache / f"{age:016x}" for age in range(1, KEPT_VERSIONS + 3)]
+    for age, path in enumerate([*others, foreign := cache / "another_program"], 1):
+        (path / "solver").mkdir(parents=True)
+        os.utime(path, (1e9 - age, 1e9 - age))
+    result = run("simulate", "--games", 1, data_dir=data_dir, NUMBA_CACHE_DIR=cache)
+    assert (result.returncode, "Compiling" in result.stderr) == (0, False)
+    assert [path for path in others if path.exists()] == others[: KEPT_VERSIONS - 1]
+    assert (len(list(cache.iterdir())), foreign.exists()) == (KEPT_VERSIONS + 1, True)
 
 
 def test_sigterm_stops_a_first_start_while_it_compiles(tmp_path):

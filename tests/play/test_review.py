@@ -8,14 +8,15 @@ from tests.rules.cards import RULESETS
 from tests.slow_solver import SlowSolver
 from tests.solver.agreement import move_key, slow_options
 from tests.solver.odd import SLOW_GAMES
+from yatzy import Position, Roll, Turn
+from yatzy.api.cards import card_json
 from yatzy.errors import Refusal
 from yatzy.play.replay import replay
-from yatzy.play.review import review
 from yatzy.play.seeds import schedule
 
 
 def reviewed(engine, turns, seed=None):
-    return review(engine, replay(engine.rules, turns, seed))
+    return engine.review(turns, seed=seed)
 
 
 def careless_game(rules, seed):
@@ -23,81 +24,80 @@ def careless_game(rules, seed):
 
 
 def accounted(result):
-    return result["start_score"] + result["luck"] - result["loss"] + result["gift"]
+    return result.start_score + result.luck - result.loss + result.gift
 
 
 def test_luck_loss_and_gift_add_up_to_the_total(engine):
     for seed in "abcde":
         turns, card = careless_game(engine.rules, seed)
         result = reviewed(engine, turns, seed)
-        assert (result["complete"], result["scorecard"]) == (True, card.to_json())
-        assert result["start_score"] == round(engine.table.game_value(engine.rules), 4)
+        assert (result.complete, result.scorecard) == (True, card)
+        assert result.start_score == engine.expected_score()
         assert accounted(result) == pytest.approx(card.total, abs=0.001)
-        assert result["loss"] >= 0 <= result["gift"]
-        assert engine.rules.declared_by == "opponent" or not result["gift"]
+        assert result.loss >= 0 <= result.gift
+        assert engine.rules.declared_by == "opponent" or not result.gift
 
 
 def test_a_partial_game_adds_up_to_its_expected_score(engine):
     turns, _ = careless_game(engine.rules, "partial")
-    played = replay(engine.rules, turns[:2], "partial")
-    result = review(engine, played)
-    assert not result["complete"]
-    assert accounted(result) == pytest.approx(engine.table.expected_score(played[-1].after), abs=0.001)
-    assert result["turns"] == reviewed(engine, turns)["turns"][:2]
-    assert accounted(reviewed(engine, [])) == result["start_score"]
+    result = reviewed(engine, turns[:2], "partial")
+    assert not result.complete
+    assert accounted(result) == pytest.approx(engine.expected_score(result.scorecard), abs=0.001)
+    assert result.turns == reviewed(engine, turns).turns[:2]
+    assert accounted(reviewed(engine, [])) == result.start_score
 
 
 def test_losses_and_luck_are_those_of_the_slow_solver(engine):
     slow = SlowSolver(SLOW_GAMES[engine.rules.id])
-    played = replay(engine.rules, careless_game(engine.rules, "slow")[0], "slow")
-    for turn, entry in zip(played[-2:], review(engine, played)["turns"][-2:], strict=True):
-        (card, first_roll, *_), declarer = turn.positions[0], engine.rules.declared_by
-        expected = slow.value(card.to_json())
+    turns, _ = careless_game(engine.rules, "slow")
+    for number, entry in list(enumerate(reviewed(engine, turns).turns))[-2:]:
+        card, declarer = reviewed(engine, turns[:number]).scorecard, engine.rules.declared_by
+        first_roll = entry.rolls[0].dice
+        expected = slow.value(card_json(card))
         if declarer:
-            values = slow.declarations(card.to_json(), first_roll if declarer == "opponent" else None)
-            given = values[entry["category"]] - (min if declarer == "opponent" else max)(values.values())
-            assert entry["declaration"]["loss"] == pytest.approx(abs(given), abs=0.005)
-            assert entry["gift"] == pytest.approx(max(0, given), abs=0.005)
+            values = slow.declarations(card_json(card), first_roll if declarer == "opponent" else None)
+            given = values[entry.category] - (min if declarer == "opponent" else max)(values.values())
+            assert entry.declaration.loss == pytest.approx(abs(given), abs=0.005)
+            assert entry.gift == pytest.approx(max(0, given), abs=0.005)
             expected += given
-        for position, roll in zip(turn.positions, entry["rolls"], strict=True):
+        for made, roll in enumerate(entry.rolls, 1):
+            position = Position(card, roll.dice, card.rolls - made, declarer and entry.category)
             values = slow_options(slow, position)
-            best, own = max(values.values()), values[move_key(roll["played"])]
-            assert values[move_key(roll["best"])] == pytest.approx(best, abs=0.005)
-            assert (roll["luck"], roll["loss"]) == pytest.approx((best - expected, best - own), abs=0.005)
+            best, own = max(values.values()), values[move_key(roll.played)]
+            assert values[move_key(roll.best)] == pytest.approx(best, abs=0.005)
+            assert (roll.luck, roll.loss) == pytest.approx((best - expected, best - own), abs=0.005)
             expected = own
 
 
 def test_optimal_play_loses_nothing(engine):
     result = reviewed(engine, computer_game(engine, "optimal", "seed")[0], "seed")
-    assert (result["loss"], result["gift"], result["accuracy"]) == (0, 0, 1)
+    assert (result.loss, result.gift, result.accuracy) == (0, 0, 1)
 
 
 def test_accuracy_is_the_share_of_decisions_without_loss(engines):
     result = reviewed(engines["yatzy"], computer_game(engines["yatzy"], "casual", "seed")[0])
-    flawless = [roll["loss"] == 0 for turn in result["turns"] for roll in turn["rolls"]]
-    assert 0 < result["accuracy"] == round(np.mean(flawless), 4) < 1
+    flawless = [roll.loss == 0 for turn in result.turns for roll in turn.rolls]
+    assert 0 < result.accuracy == round(np.mean(flawless), 4) < 1
 
 
 @pytest.mark.parametrize("engine", ["yatzy", "yahtzee", "yatzy-sabotage", "mini-maxi"], indirect=True)
 def test_luck_averages_zero_even_for_a_poor_player(engine):
-    luck = np.array([reviewed(engine, careless_game(engine.rules, f"{n}")[0])["luck"] for n in range(600)])
+    luck = np.array([reviewed(engine, careless_game(engine.rules, f"{n}")[0]).luck for n in range(600)])
     assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
 
 
 def test_without_a_table_a_game_is_replayed_but_not_rated(engines):
     turns, card = careless_game(RULESETS["maxi-yatzy"], "seed")
     result = reviewed(engines["maxi-yatzy"], turns, "seed")
-    assert result["totals"] == card.totals()
-    assert [result[key] for key in ("luck", "loss", "gift", "accuracy")] == [None] * 4
+    assert result.totals == card.totals
+    assert [getattr(result, key) for key in ("luck", "loss", "gift", "accuracy")] == [None] * 4
 
 
 def turn(category, *rolls):
     """Each roll is its faces, and then perhaps ":" and the held positions."""
     parts = [roll.partition(":") for roll in rolls]
-    rolls = [
-        {"dice": [*map(int, dice)], "hold": [*map(int, hold)] if held else None} for dice, held, hold in parts
-    ]
-    return {"category": category, "rolls": rolls}
+    rolls = [Roll([*map(int, dice)], [*map(int, hold)] if held else None) for dice, held, hold in parts]
+    return Turn(rolls, category)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_saved_rolls_can_be_spent_once():
         return turn(category, *["123456:"] * (rolls - 1), "123456")
 
     turns = [long_turn("ones", 1), long_turn("twos", 5)]
-    assert [played.after.saved_rolls for played in replay(RULESETS["maxi-yatzy"], turns, None)] == [2, 0]
+    assert [replay(RULESETS["maxi-yatzy"], turns[:n], None).scorecard.saved_rolls for n in (1, 2)] == [2, 0]
     with pytest.raises(Refusal, match="only 3 rolls"):
         replay(RULESETS["maxi-yatzy"], [*turns, long_turn("threes", 4)], None)
 
@@ -141,8 +141,8 @@ def test_saved_rolls_can_be_spent_once():
 def test_physical_dice_may_move_but_a_seeds_may_not(engines):
     rules = RULESETS["yatzy"]
     dealt, moved = turn("fours", "54141:13", "34544"), turn("fours", "54141:13", "44435")
-    assert replay(rules, [dealt], "example")[0].points == 12
-    assert reviewed(engines["yatzy"], [moved])["luck"] == reviewed(engines["yatzy"], [dealt])["luck"]
+    assert replay(rules, [dealt], "example").scorecard.total == 12
+    assert reviewed(engines["yatzy"], [moved]).luck == reviewed(engines["yatzy"], [dealt]).luck
     with pytest.raises(Refusal) as raised:
         replay(rules, [moved], "example")
     assert (raised.value.code, raised.value.path) == ("dice-mismatch", ("turns", 0, "rolls", 1, "dice"))

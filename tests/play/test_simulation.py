@@ -1,11 +1,14 @@
 import random
 
+import msgspec
 import numpy as np
 import pytest
+from msgspec.structs import asdict
 
 from tests.play.fairness import assert_fair, assert_uniform
-from tests.play.players import follow_advice, simulate
+from tests.play.players import follow_advice
 from tests.rules.cards import card_of, lowest_scores, random_game
+from yatzy import Engine
 from yatzy.play import simulation
 from yatzy.play.simulation import Player
 from yatzy.play.strategies import STRATEGIES
@@ -14,23 +17,33 @@ from yatzy.rules.scorecard import Scorecard
 
 @pytest.fixture
 def dealt(monkeypatch):
-    """The dice of each batch and player, as faces by game, turn, roll and position."""
-    batches, play = [], simulation.play
+    """The dice of each step and player, as faces by turn, game, roll and place."""
+    steps = []
 
-    def watch(engine, strategy, card, dice):
-        batches.append(dice.transpose(2, 0, 1)[..., None] >> 8 * np.arange(engine.rules.dice) & 255)
-        return play(engine, strategy, card, dice)
+    class Watched(simulation.Games):
+        def __init__(self, computer, *arguments):
+            super().__init__(computer, *arguments)
+            self.places, self.seen = np.arange(computer.rules.dice), []
+            steps.append(self.seen)
 
-    monkeypatch.setattr(simulation, "play", watch)
-    return batches
+        def play_turn(self, dice):
+            self.seen.append(dice.T[..., None] >> 8 * self.places & 255)
+            return super().play_turn(dice)
+
+    monkeypatch.setattr(simulation, "Games", Watched)
+    return steps
+
+
+def simulate(engine, players, games, seed, target=None, threads=1):
+    return Engine(engine.computer, threads).simulate(games, players, seed=seed, target=target)
+
+
+def as_plain(result):
+    return msgspec.to_builtins(result, enc_hook=np.ndarray.tolist)
 
 
 def cards_of_a_game(rules):
-    return [Scorecard(rules, {}), *(card for _, _, card in random_game(rules, random.Random(3)))]
-
-
-def fresh_players(engine, *strategies):
-    return [Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
+    return [Scorecard(rules), *(card for _, _, card in random_game(rules, random.Random(3)))]
 
 
 def test_a_simulation_reports_the_games_that_advice_would_play(engine, dealt):
@@ -41,46 +54,50 @@ def test_a_simulation_reports_the_games_that_advice_would_play(engine, dealt):
     players, target = list(map(Player, STRATEGIES, starts)), cards[-2].total
     result = simulate(engine, players, games, "seed", target)
     ends = [
-        [follow_advice(engine, *player, game)[1] for game in dice.tolist()]
+        [
+            follow_advice(engine, player.strategy, player.scorecard, game)[1]
+            for game in zip(*dice, strict=True)
+        ]
         for player, dice in zip(players, dealt, strict=True)
     ]
     totals = np.array([[card.total for card in own] for own in ends])
     wins = [(own > np.delete(totals, i, axis=0).max(axis=0)).mean() for i, own in enumerate(totals)]
-    assert result["tie_rate"] == pytest.approx(1 - sum(wins))
-    for summary, own, scores, win_rate in zip(result["players"], ends, totals, wins, strict=True):
-        assert [bar["score"] for bar in summary["histogram"] for _ in range(bar["games"])] == sorted(scores)
-        for name, value in summary["percentiles"].items():
+    assert result.tie_rate == pytest.approx(1 - sum(wins))
+    for summary, own, scores, win_rate in zip(result.players, ends, totals, wins, strict=True):
+        assert summary.totals.tolist() == scores.tolist()
+        assert [bar.score for bar in summary.histogram for _ in range(bar.games)] == sorted(scores)
+        for name, value in summary.percentiles.items():
             assert value == np.percentile(scores, int(name[1:]), method="inverted_cdf")
         expected = {
             "mean": scores.mean(),
             "std_dev": scores.std(ddof=1),
             "standard_error": scores.std(ddof=1) / games**0.5,
-            "bonus_rate": np.mean([card.totals()["upper_bonus"] > 0 for card in own]),
+            "bonus_rate": np.mean([card.totals.upper_bonus > 0 for card in own]),
             "win_rate": win_rate,
             "target_rate": (scores >= target).mean(),
         }
-        assert {key: summary[key] for key in expected} == pytest.approx(expected, abs=1e-4)
+        assert {key: getattr(summary, key) for key in expected} == pytest.approx(expected, abs=1e-4)
         for name in rules.index:
             points = np.array([card.scores[name] for card in own])
             expected = {"mean": points.mean(), "hit_rate": (points > 0).mean()}
-            assert summary["categories"][name] == pytest.approx(expected, abs=1e-4)
+            assert asdict(summary.categories[name]) == pytest.approx(expected, abs=1e-4)
 
 
 def test_optimal_play_averages_the_tables_value_from_any_card(engine):
     cards = cards_of_a_game(engine.rules)
     players = [Player("optimal", card) for card in (cards[0], cards[len(cards) // 2])]
-    for (_, card), summary in zip(players, simulate(engine, players, 4000, "seed")["players"], strict=True):
-        error = 4 * summary["standard_error"] + 0.001
-        assert summary["mean"] == pytest.approx(engine.table.expected_score(card), abs=error)
+    for player, summary in zip(players, simulate(engine, players, 4000, "seed").players, strict=True):
+        error = 4 * summary.standard_error + 0.001
+        assert summary.mean == pytest.approx(engine.expected_score(player.scorecard), abs=error)
 
 
 def test_a_finished_card_keeps_its_total(engine):
     card = cards_of_a_game(engine.rules)[-1]
     result = simulate(engine, [Player("optimal", card), Player("greedy", card)], 20, "seed", card.total)
-    assert result["tie_rate"] == 1
-    for summary in result["players"]:
-        assert summary["histogram"] == [{"score": card.total, "games": 20}]
-        assert (summary["std_dev"], summary["win_rate"], summary["target_rate"]) == (0, 0, 1)
+    assert result.tie_rate == 1
+    for summary in result.players:
+        assert [(bar.score, bar.games) for bar in summary.histogram] == [(card.total, 20)]
+        assert (summary.std_dev, summary.win_rate, summary.target_rate) == (0, 0, 1)
 
 
 def test_the_chance_to_win_with_a_last_yatzy(engines):
@@ -90,23 +107,23 @@ def test_the_chance_to_win_with_a_last_yatzy(engines):
     result = simulate(
         engines["yatzy"], [Player("optimal", needs_yatzy), Player("greedy", leader)], 200_000, "seed"
     )
-    assert result["players"][0]["win_rate"] == pytest.approx(2_783_176 / 6**10, abs=0.0015)
+    assert result.players[0].win_rate == pytest.approx(2_783_176 / 6**10, abs=0.0015)
 
 
 @pytest.mark.parametrize("name", ["yatzy", "yahtzee", "yatzy-sabotage", "maxi-yatzy"])
 def test_a_seed_gives_the_same_result_on_any_number_of_threads(engines, name):
     engine = engines[name]
-    players = fresh_players(engine, *engine.strategies[:2])
-    alone = simulate(engine, players, 333, "seed")
-    for threads in 1, 2, 5:  # in the smallest steps, so that all threads get some
-        assert simulate(engine, players, 333, "seed", threads=threads, seconds=0) == alone
-    assert simulate(engine, players, 333, "other")["players"] != alone["players"]
+    players = [*map(Player, engine.strategies[:2])]
+    alone = as_plain(simulate(engine, players, 333, "seed"))
+    for threads in 2, 5, 40:  # each takes its share as one step
+        assert as_plain(simulate(engine, players, 333, "seed", threads=threads)) == alone
+    assert as_plain(simulate(engine, players, 333, "other"))["players"] != alone["players"]
 
 
 @pytest.mark.parametrize("name", ["yatzy", "maxi-yatzy-no-saving"])
 def test_simulated_dice_are_fair_and_each_player_has_their_own(engines, name, dealt):
-    simulate(engines[name], fresh_players(engines[name], "greedy", "greedy"), 10_000, "seed")
-    first, second = np.concatenate(dealt[::2]), np.concatenate(dealt[1::2])
+    simulate(engines[name], [Player("greedy")] * 2, 10_000, "seed")
+    first, second = (np.stack(turns, axis=1) for turns in dealt)
     assert len(np.unique(first.reshape(len(first), -1), axis=0)) == 10_000
     assert_fair(first)
     assert_uniform(first.ravel(), second.ravel())

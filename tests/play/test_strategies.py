@@ -4,12 +4,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from tests.play.players import computer_game, follow_advice, simulate
-from tests.rules.cards import random_positions
+from tests.play.players import computer_game, follow_advice
+from tests.rules.cards import legal_points, random_positions
 from tests.server import ROOT
-from yatzy.play.advice import advise
-from yatzy.play.games import SCORED, computer_turn, pack_game, play
+from yatzy.play.games import SCORED, Games
+from yatzy.play.positions import pack_dice
 from yatzy.play.seeds import schedule
 from yatzy.play.simulation import Player
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE
@@ -20,51 +21,51 @@ from yatzy.rules.scorecard import Scorecard
 @pytest.fixture(scope="module")
 def figures(engines):
     """What docs/strategies.md measures."""
-    engine = engines["yatzy"]
-    players = [Player(strategy, Scorecard(engine.rules, {})) for strategy in STRATEGIES]
     return {
-        player["strategy"]: player
-        for player in simulate(engine, players, 100_000, "docs", threads=2)["players"]
+        player.strategy: player
+        for player in engines["yatzy"].simulate(100_000, map(Player, STRATEGIES), seed="docs").players
     }
 
 
 def test_each_strategy_has_its_strength(figures):
     optimal, classic = figures["optimal"], figures["classic"]
-    assert optimal["mean"] == pytest.approx(248.44, abs=3 * optimal["standard_error"])
-    assert optimal["std_dev"] == pytest.approx(38.5, abs=0.3)
-    assert optimal["bonus_rate"] == pytest.approx(0.898, abs=0.005)
-    assert optimal["categories"]["yatzy"]["hit_rate"] == pytest.approx(0.388, abs=0.005)
-    assert classic["mean"] == pytest.approx(235, abs=2)
-    assert classic["bonus_rate"] == pytest.approx(0.65, abs=0.05)
-    assert classic["categories"]["yatzy"]["hit_rate"] == pytest.approx(0.38, abs=0.03)
-    assert figures["casual"]["mean"] == pytest.approx(210, abs=3)
-    assert 168 <= figures["greedy"]["mean"] <= 178
+    assert optimal.mean == pytest.approx(248.44, abs=3 * optimal.standard_error)
+    assert optimal.std_dev == pytest.approx(38.5, abs=0.3)
+    assert optimal.bonus_rate == pytest.approx(0.898, abs=0.005)
+    assert optimal.categories["yatzy"].hit_rate == pytest.approx(0.388, abs=0.005)
+    assert classic.mean == pytest.approx(235, abs=2)
+    assert classic.bonus_rate == pytest.approx(0.65, abs=0.05)
+    assert classic.categories["yatzy"].hit_rate == pytest.approx(0.38, abs=0.03)
+    assert figures["casual"].mean == pytest.approx(210, abs=3)
+    assert 168 <= figures["greedy"].mean <= 178
 
 
 def test_the_manual_gives_these_figures(figures):
     page = (ROOT / "docs/strategies.md").read_text("utf-8")
     for name, player in figures.items():
-        rates = player["bonus_rate"], player["categories"]["yatzy"]["hit_rate"]
-        cells = [f"{player[key]:.1f}" for key in ("mean", "std_dev")] + [f"{rate:.1%}" for rate in rates]
+        rates = player.bonus_rate, player.categories["yatzy"].hit_rate
+        cells = [f"{getattr(player, key):.1f}" for key in ("mean", "std_dev")] + [
+            f"{rate:.1%}" for rate in rates
+        ]
         assert re.findall(rf"^\| `{name}` \| ([\d.].*) \|$", page, re.M) == [" | ".join(cells)]
 
 
 def test_casual_never_throws_away_a_yatzy(engine):
     rules = engine.rules
     alike = [
-        position._replace(dice=(face,) * rules.dice)
+        replace(position, dice=(face,) * rules.dice)
         for position in random_positions(rules, 300)
         for face in range(1, 7)
     ]
-    yatzies = [position for position in alike if position.legal(position.placement) & rules.yatzy]
+    yatzies = [position for position in alike if legal_points(position).keys() & rules.ids(rules.yatzy)]
     assert bool(yatzies) == bool(rules.yatzy)
-    for advice in advise(engine, "casual", yatzies, 1) if yatzies else ():
-        assert advice["best"].get("category") in rules.ids(rules.yatzy)
+    for advice in engine.advise_batch(yatzies, strategy="casual") if yatzies else ():
+        assert advice.best.category in rules.ids(rules.yatzy)
 
 
 def test_casuals_other_mistakes_are_small(engine):
     positions = [p for p in random_positions(engine.rules, 300) if len(set(p.dice)) > 1]
-    losses = [advice["best"]["loss"] for advice in advise(engine, "casual", positions, 1)]
+    losses = [advice.best.loss for advice in engine.advise_batch(positions, strategy="casual")]
     assert max(losses) <= MARGINS["casual"] + 0.001
 
 
@@ -80,38 +81,42 @@ def test_casual_keeps_a_hand_that_the_dice_have_made(engines, name):
     if name in ("yahtzee", "kniffel"):
         hands |= {(1, 2, 3, 4, 5): "large_straight", (2, 3, 4, 5, 5): "small_straight"}
     for seed in range(20):
-        card = Scorecard(rules, {})
+        card = Scorecard(rules)
         while card.turns_left:
             for (dice, hand), rolls_left in product(hands.items(), (1, 2)):
                 if hand not in card.scores:
-                    best = advise(engine, "casual", [Position(card, dice, rolls_left)], 1)[0]["best"]
-                    assert best.get("points") or best["keep"] == (2, 3, 4, 5), (card, dice, best)
+                    best = engine.advise(dice, rolls_left, card, strategy="casual").best
+                    assert best.points if best.action == "score" else best.keep == (2, 3, 4, 5), (
+                        card,
+                        dice,
+                        best,
+                    )
                     kept += 1
-            card = Scorecard.parse(rules, computer_turn(engine, "casual", card, str(seed), None)["scorecard"])
+            card = engine.computer_turn(card, seed=str(seed), strategy="casual").scorecard
     assert kept > 500
 
 
 def test_casual_aims_for_the_only_category_that_it_may_play(engines):
     engine = engines["yatzy-forced"]
-    position = Position(Scorecard(engine.rules, {}), (1, 1, 5, 5, 6), 2)
-    assert advise(engine, "casual", [position], 1)[0]["best"]["keep"] == (1, 1)
+    position = Position(Scorecard(engine.rules), (1, 1, 5, 5, 6), 2)
+    assert engine.advise_batch([position], strategy="casual")[0].best.keep == (1, 1)
 
 
 def test_greedy_holds_the_most_of_a_kind_and_takes_the_most_points(engines):
     engine = engines["yatzy"]
     positions = random_positions(engine.rules, 1000)
-    for position, advice in zip(positions, advise(engine, "greedy", positions, 1), strict=True):
+    for position, advice in zip(positions, engine.advise_batch(positions, strategy="greedy"), strict=True):
         count, face = max((count, face) for face, count in Counter(position.dice).items())
-        points = {entry["id"]: entry["points"] for entry in position.categories() if entry["legal"]}
+        points = legal_points(position)
         if position.rolls_left and count < 5:
-            assert advice["best"]["keep"] == (face,) * count
+            assert advice.best.keep == (face,) * count
         else:
-            assert advice["best"]["points"] == max(points.values())
+            assert advice.best.points == max(points.values())
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_computer_turns_play_what_advice_says(engine, strategy):
-    card = Scorecard(engine.rules, {})
+    card = Scorecard(engine.rules)
     for seed in "one", "two":
         advised = follow_advice(engine, strategy, card, schedule(engine.rules, seed))
         assert computer_game(engine, strategy, seed) == advised
@@ -120,29 +125,42 @@ def test_computer_turns_play_what_advice_says(engine, strategy):
 @pytest.mark.parametrize("strategy", WITHOUT_TABLE)
 def test_maxi_is_played_without_a_table(engines, strategy):
     engine = engines["maxi-yatzy"]
-    advised = follow_advice(engine, strategy, Scorecard(engine.rules, {}), schedule(engine.rules, "maxi"))
+    advised = follow_advice(engine, strategy, Scorecard(engine.rules), schedule(engine.rules, "maxi"))
     assert computer_game(engine, strategy, "maxi") == advised
 
 
 @pytest.mark.parametrize("name", ["yatzy-preselect", "yatzy-sabotage"])
 def test_the_computer_plays_the_category_that_is_declared_for_it(engines, name):
     engine = engines[name]
-    for category, i in engine.rules.index.items():
-        assert (
-            computer_turn(engine, "optimal", Scorecard(engine.rules, {}), "seed", i)["category"] == category
-        )
+    for category in engine.rules.index:
+        assert engine.computer_turn(seed="seed", declared=category).category == category
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
     """Game n has one game's dice up to its nth roll, and others after it. So far they must play alike."""
-    rules, card = engine.rules, Scorecard(engine.rules, {})
-    own = pack_game(schedule(rules, "seen"))
-    log = play(engine, strategy, card, own).log[..., 0]
-    made = [(turn, roll) for turn, moves in enumerate(log) for roll in range(np.argmax(moves >= SCORED) + 1)]
-    dice = np.concatenate([pack_game(schedule(rules, f"unseen-{n}")) for n in range(len(made))], axis=2)
-    for n, place in enumerate(made):
-        dice[place][n:] = own[place]
-    logs = play(engine, strategy, card, dice).log
-    for n, place in enumerate(made):
-        assert set(logs[place][n:]) == {log[place]}
+
+    def packed(*seeds):
+        """By turn, roll and game."""
+        turns = zip(*map(engine.dice, seeds), strict=True)
+        return [np.array([[*map(pack_dice, rolls)] for rolls in zip(*turn, strict=True)]) for turn in turns]
+
+    def moves(dice):
+        """A hold's places, or a score, which is above SCORED."""
+        games = Games(engine.computer, strategy, engine.scorecard(), dice[0].shape[1])
+        played = []
+        for rolls in dice:
+            held = games.play_turn(rolls)
+            scores = games.positions["move"][np.argsort(games.positions["game"])]
+            played.append(np.where(held == SCORED, scores, held))
+        return played
+
+    own = packed("seen")
+    seen = moves(own)
+    made = [(turn, roll) for turn, each in enumerate(seen) for roll in range(np.argmax(each > SCORED) + 1)]
+    dice = packed(*(f"unseen-{n}" for n in range(len(made))))
+    for n, (turn, roll) in enumerate(made):
+        dice[turn][roll, n:] = own[turn][roll]
+    played = moves(dice)
+    for n, (turn, roll) in enumerate(made):
+        assert set(played[turn][roll, n:]) == set(seen[turn][roll])

@@ -2,6 +2,8 @@
 
 import random
 
+from msgspec.structs import replace
+
 from yatzy.rules.files import load_rulesets
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
@@ -10,7 +12,7 @@ RULESETS = load_rulesets()
 
 
 def card_of(rules, scores, **fields):
-    return Scorecard.parse(rules, {"scores": scores, **fields})
+    return Scorecard(rules, scores, **fields)
 
 
 def lowest_scores(rules, *still_open):
@@ -18,8 +20,8 @@ def lowest_scores(rules, *still_open):
     return {name: min(rules.possible_points[i]) for name, i in rules.index.items() if name not in still_open}
 
 
-def indexes(mask):
-    return [i for i in range(mask.bit_length()) if mask >> i & 1]
+def legal_points(position):
+    return {option.id: option.points for option in position.categories() if option.legal}
 
 
 def random_game(rules, rng):
@@ -28,16 +30,19 @@ def random_game(rules, rng):
     The dice lean to the face that is aimed for, so upper totals fall around the threshold, and all dice
     alike are common. Some games hoard their rolls.
     """
-    card, hoarding = Scorecard(rules, {}), rng.choice([0, 0.7, 1])
+    card, hoarding = Scorecard(rules), rng.choice([0, 0.7, 1])
     while card.turns_left:
-        aim = rng.choice(indexes(card.playable))
-        face, lean = rules.categories[aim].pattern.face or rng.randint(1, 6), rng.choice([0, 0.4, 0.6, 1])
+        aim = rng.choice(card.totals.playable)
+        face, lean = (
+            rules.categories[rules.index[aim]].pattern.face or rng.randint(1, 6),
+            rng.choice([0, 0.4, 0.6, 1]),
+        )
         dice = tuple(face if rng.random() < lean else rng.randint(1, 6) for _ in range(rules.dice))
         rolls_left = card.rolls - 1 if rng.random() < hoarding else rng.randrange(card.rolls)
         position = Position(card, dice, rolls_left, aim if rules.declared_by else None)
-        legal = indexes(position.legal(position.placement))
+        legal = list(legal_points(position))
         category = aim if aim in legal else rng.choice(legal)
-        _, card = position.score(category)
+        card = position.score(category).scorecard
         yield position, category, card
 
 
@@ -46,12 +51,8 @@ def random_positions(rules, count, turns_left=99):
     rng, positions = random.Random(rules.id), []
     while len(positions) < count:
         positions += [
-            position._replace(rolls_left=rng.randrange(position.card.rolls))
+            replace(position, rolls_left=rng.randrange(position.scorecard.rolls))
             for position, _, _ in random_game(rules, rng)
-            if position.card.turns_left <= turns_left
+            if position.scorecard.turns_left <= turns_left
         ]
     return positions[:count]
-
-
-def declared_id(position):
-    return None if position.declared is None else position.card.rules.categories[position.declared].id

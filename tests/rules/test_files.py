@@ -6,6 +6,7 @@ from tests.rules.cards import RULESETS
 from yatzy.errors import SetupError
 from yatzy.loading.store import MAX_STATES, file_name, is_large, require_solvable
 from yatzy.rules.files import load_rulesets
+from yatzy.solver.compiled import CompiledRules
 
 FAMILY = """extends = "yatzy"
 name = { en = "Family", da = "Særregler på øen", sv = "Mormors regler på ön" }
@@ -234,19 +235,21 @@ def test_changing_a_rule_asks_for_another_table_and_changing_a_name_does_not(loa
         'joker = false\ndeclared_by = "player"',
         "joker = false\nsaving = true",
     ]
-    assert len({file_name(load(edit, "yahtzee")) for edit in edits}) == len(edits)
-    assert file_name(load('name = "Ours"', "yahtzee")) == file_name(load("", "yahtzee"))
+    assert len({file_name(CompiledRules(load(edit, "yahtzee"))) for edit in edits}) == len(edits)
+    assert file_name(CompiledRules(load('name = "Ours"', "yahtzee"))) == file_name(
+        CompiledRules(load("", "yahtzee"))
+    )
 
 
 def test_a_rule_set_too_large_to_solve_is_refused_with_the_limit(load):
     with pytest.raises(SetupError, match=f"ours has .* states, and the solver's limit is {MAX_STATES:,}"):
-        require_solvable(load(more_categories(2), "maxi-yatzy"))
+        require_solvable(CompiledRules(load(more_categories(2), "maxi-yatzy")))
 
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_built_ins_can_be_solved_and_only_maxi_waits_for_a_request(name):
-    require_solvable(RULESETS[name])
-    assert is_large(RULESETS[name]) == name.startswith("maxi")
+    require_solvable(CompiledRules(RULESETS[name]))
+    assert is_large(CompiledRules(RULESETS[name])) == name.startswith("maxi")
 
 
 def test_categories_have_their_nordic_names():

@@ -10,7 +10,7 @@ from tests.solver.odd import load_files, solved
 from yatzy.errors import SetupError
 from yatzy.loading.store import MAX_STATES, START_UP_STATES
 from yatzy.rules.format import CategorySchema, JokerSchema, RuleSetSchema
-from yatzy.solver.layout import count_states
+from yatzy.solver.layout import Layout
 
 PAGE = (ROOT / "docs/house-rules.md").read_text("utf-8")
 EXAMPLES = {
@@ -25,7 +25,7 @@ def load(name):
 
 def value(name):
     rules = load(name)
-    return solved(rules, threads=2).table.game_value(rules)
+    return solved(rules, threads=2).expected_score()
 
 
 def test_every_example_is_found():
@@ -66,6 +66,6 @@ def test_the_page_has_every_key_and_the_real_limits():
     for states in (
         START_UP_STATES,
         MAX_STATES,
-        *(count_states(RULESETS[name]) for name in ("yatzy", "maxi-yatzy")),
+        *(Layout(RULESETS[name]).states for name in ("yatzy", "maxi-yatzy")),
     ):
         assert f" {states:,}" in PAGE

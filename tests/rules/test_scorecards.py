@@ -2,12 +2,15 @@ import random
 import sys
 
 import pytest
+from msgspec.structs import replace
 
-from tests.rules.cards import RULESETS, card_of, lowest_scores, random_game, random_positions
+from tests.rules.cards import RULESETS, card_of, legal_points, lowest_scores, random_game, random_positions
 from tests.solver.odd import load_files
+from yatzy.api.cards import card_json, read_card
 from yatzy.errors import Refusal
-from yatzy.rules.position import REASONS, Position, parse_declared
-from yatzy.rules.scorecard import MAX_FAULTS, Scorecard
+from yatzy.rules.faults import MAX_FAULTS
+from yatzy.rules.position import REASONS, Position
+from yatzy.rules.scorecard import Scorecard
 
 STRUCK_LOWER = dict.fromkeys(RULESETS["yahtzee"].ids(0b11111 << 6), 0)
 
@@ -28,17 +31,16 @@ def test_every_card_that_play_leads_to_is_accepted_back(rules):
     rng = random.Random(1)
     for _ in range(200 if rules.joker else 20):
         for _, _, card in random_game(rules, rng):
-            assert Scorecard.parse(rules, card.to_json()) == card
+            assert read_card(rules, card_json(card)) == card
 
 
 @every_ruleset()
 def test_an_unfinished_card_has_a_legal_category_for_every_roll(rules):
     for position in random_positions(rules, 40):
         for roll in rules.points:
-            rolled = position._replace(dice=roll)
-            legal = rolled.legal(rolled.placement)
+            legal = legal_points(replace(position, dice=roll))
             assert legal
-            assert not legal & position.card.filled
+            assert legal.keys().isdisjoint(position.scorecard.scores)
 
 
 @every_ruleset()
@@ -46,16 +48,16 @@ def test_an_illegal_category_has_a_reason_and_its_refusal_says_where_the_dice_ma
     reasons = set()
     for position in random_positions(rules, 100):
         entries = position.categories()
-        legal = ", ".join(entry["id"] for entry in entries if entry["legal"])
-        for category, entry in enumerate(entries):
-            assert entry["legal"] == (entry["reason"] is None)
-            if not entry["legal"]:
-                reasons.add(entry["reason"])
+        legal = ", ".join(entry.id for entry in entries if entry.legal)
+        for entry in entries:
+            assert entry.legal == (entry.reason is None)
+            if not entry.legal:
+                reasons.add(entry.reason)
                 with pytest.raises(Refusal) as raised:
-                    position.score(category)
+                    position.score(entry.id)
                 assert raised.value.code == "illegal-category"
                 assert raised.value.detail.endswith(
-                    f"{REASONS[entry['reason']]}. These dice may go in: {legal}."
+                    f"{REASONS[entry.reason]}. These dice may go in: {legal}."
                 )
     applies = {
         "filled": True,
@@ -83,7 +85,7 @@ def test_a_card_is_accepted_only_if_the_order_of_play_leads_to_it(rules):
 @every_ruleset(lambda rules: rules.joker)
 def test_no_card_has_more_extra_bonuses_than_turns_after_its_yahtzee(rules):
     for position in random_positions(rules, 300):
-        scores = position.card.scores
+        scores = position.scorecard.scores
         error = refusal(rules, scores, extra_bonus=rules.joker.extra_bonus * max(1, len(scores)))
         assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "extra_bonus"))
 
@@ -113,7 +115,7 @@ def test_an_extra_bonus_that_cannot_have_been_earned(name, scores, extra_bonus, 
 def test_a_category_holds_only_points_that_dice_can_score(rules):
     for name, i in rules.index.items():
         scored = {points[i] for points in rules.points.values()}
-        assert rules.possible_points[i] == scored
+        assert rules.possible_points[i] == tuple(sorted(scored))
         for points in (-1, min(set(range(102)) - scored), max(scored) + 1):
             error = refusal(rules, {name: points})
             assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "scores", name))
@@ -127,11 +129,11 @@ def test_saved_rolls_are_at_most_two_for_each_turn_played():
     assert "No turn has been played" in refusal(rules, {}, saved_rolls=1).detail
     assert "does not save" in refusal(RULESETS["maxi-yatzy-no-saving"], scores, saved_rolls=1).detail
 
-    last_turn = {"scorecard": {"scores": scores, "saved_rolls": 38}, "dice": [6] * 6}
-    _, card = Position.parse(rules, last_turn | {"rolls_left": 40}).score(rules.index["chance"])
-    assert Scorecard.parse(rules, card.to_json()).saved_rolls == 40
+    last_turn = card_of(rules, scores, saved_rolls=38)
+    card = Position(last_turn, [6] * 6, 40).score("chance").scorecard
+    assert read_card(rules, card_json(card)).saved_rolls == 40
     with pytest.raises(Refusal, match=r"41 rolls with the card's 38 saved_rolls.* 0 to 40 can be left"):
-        Position.parse(rules, last_turn | {"rolls_left": 41})
+        Position(last_turn, [6] * 6, 41)
 
 
 @pytest.mark.parametrize(
@@ -149,24 +151,25 @@ def test_saved_rolls_are_at_most_two_for_each_turn_played():
     ],
 )
 def test_a_bad_position_is_refused_at_the_culprit(name, fields, path):
+    fields = {"dice": [1, 2, 3, 4, 5], "scorecard": None} | fields
     with pytest.raises(Refusal) as raised:
-        Position.parse(RULESETS[name], {"dice": [1, 2, 3, 4, 5]} | fields)
+        Position(read_card(RULESETS[name], fields.pop("scorecard")), **fields)
     assert raised.value.path == path
 
 
 def test_null_leaves_a_category_open():
-    assert card_of(RULESETS["yatzy"], {"ones": None}, extra_bonus=None).turns_left == 15
+    assert read_card(RULESETS["yatzy"], {"scores": {"ones": None}, "extra_bonus": None}).turns_left == 15
 
 
 def test_points_outside_scores_are_pointed_there():
     with pytest.raises(Refusal, match='under "scores"'):
-        Scorecard.parse(RULESETS["yatzy"], {"ones": 3})
+        read_card(RULESETS["yatzy"], {"ones": 3})
 
 
 def test_a_declaration_on_a_full_card_finds_the_game_over():
     rules = RULESETS["yatzy-sabotage"]
     with pytest.raises(Refusal, match="game is over"):
-        parse_declared(card_of(rules, dict(zip(rules.index, rules.highest_points, strict=True))), "ones")
+        Position(card_of(rules, lowest_scores(rules)), [1] * 5, declared="ones")
 
 
 @every_ruleset(lambda rules: rules.joker)
@@ -175,11 +178,11 @@ def test_the_extra_bonus_limit_allows_the_best_of_all_orders_of_play_and_little_
         """Tries every order, and every face for every turn."""
         results = [card.extra_bonus]
         for name in scores.keys() - card.scores.keys():
-            i, bonus = rules.index[name], 0
+            bonus = card.extra_bonus
             for position in (Position(card, (face,) * rules.dice) for face in range(1, 7)):
-                if position.legal(position.placement) >> i & 1 and position.score(i)[0] == scores[name]:
-                    bonus = max(bonus, position.score(i)[1].extra_bonus - card.extra_bonus)
-            results.append(best(card.write(i, scores[name], bonus, 0), scores))
+                if legal_points(position).get(name) == scores[name]:
+                    bonus = max(bonus, position.score(name).scorecard.extra_bonus)
+            results.append(best(Scorecard(rules, {**card.scores, name: scores[name]}, bonus), scores))
         return max(results)
 
     chance = random.Random(rules.id)
@@ -221,7 +224,7 @@ def test_no_house_joker_has_a_possible_card_refused(seed):
     rules = load_files({"ours": text})["ours"]
     for _ in range(100):
         for _, _, card in random_game(rules, rng):
-            assert Scorecard.parse(rules, card.to_json()) == card
+            assert read_card(rules, card_json(card)) == card
 
 
 def test_checking_an_extra_bonus_takes_a_few_steps_for_each_category():
@@ -249,8 +252,8 @@ def test_checking_an_extra_bonus_takes_a_few_steps_for_each_category():
 
 def faults(rules, card):
     with pytest.raises(Refusal) as raised:
-        Scorecard.parse(rules, card)
-    return {"/".join(fault.path[1:]): fault.detail for fault in (raised.value, *raised.value.others)}
+        read_card(rules, card)
+    return {"/".join(fault.path[1:]): fault.detail for fault in raised.value.errors}
 
 
 def test_a_card_is_told_every_fault():
@@ -293,4 +296,4 @@ def test_a_row_that_is_worked_out_is_not_taken_for_a_misspelt_category(row):
 def test_a_turn_of_one_roll_says_why_none_can_be_left():
     rules = load_files({"ours": 'extends = "yatzy"\nrolls = 1'})["ours"]
     with pytest.raises(Refusal, match="ours has only one roll"):
-        Position.parse(rules, {"dice": [1, 2, 3, 4, 5], "rolls_left": 1})
+        Position(Scorecard(rules), [1, 2, 3, 4, 5], 1)

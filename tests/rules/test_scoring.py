@@ -2,19 +2,17 @@ from itertools import product
 
 import pytest
 
-from tests.rules.cards import RULESETS, card_of, declared_id, lowest_scores, random_positions
+from tests.rules.cards import RULESETS, card_of, legal_points, lowest_scores, random_positions
 from tests.slow_solver import GAMES, UPPER, SlowSolver, points_of
+from yatzy.api.cards import card_json, read_card
 from yatzy.errors import Refusal
 from yatzy.rules.position import Position
 from yatzy.rules.scorecard import Scorecard
 
 
 def score(card, dice, category):
-    return Position(card, tuple(map(int, dice))).score(card.rules.find(category))
-
-
-def legal_points(position):
-    return {entry["id"]: entry["points"] for entry in position.categories() if entry["legal"]}
+    result = Position(card, tuple(map(int, dice))).score(category)
+    return result.points, result.scorecard
 
 
 def test_the_slow_solver_knows_every_built_in():
@@ -32,7 +30,7 @@ def test_every_roll_scores_as_the_slow_solver_says(name):
 
 @pytest.mark.parametrize("name", ["yatzy", "yahtzee", "yacht"])
 def test_the_order_of_the_dice_does_not_matter(name):
-    card, categories = Scorecard(RULESETS[name], {}), GAMES[name].categories
+    card, categories = Scorecard(RULESETS[name]), GAMES[name].categories
     for dice in product(range(1, 7), repeat=5):
         roll = tuple(sorted(dice))
         expected = {name: points_of(category, roll) for name, category in categories.items()}
@@ -43,12 +41,12 @@ def test_the_order_of_the_dice_does_not_matter(name):
 def test_legal_categories_and_jokers_are_as_the_slow_solver_says(name):
     rules, slow = RULESETS[name], SlowSolver(GAMES[name])
     for position in random_positions(rules, 1000 if rules.joker else 100):
-        card, found = position.card, {}
+        card, found = position.scorecard, {}
         for category in legal_points(position):
-            points, after = position.score(rules.index[category])
-            found[category] = points, after.extra_bonus - card.extra_bonus
-        assert found == slow.placements(card.to_json(), position.dice, declared_id(position)), position
-        assert card.total == slow.total(card.to_json())
+            result = position.score(category)
+            found[category] = result.points, result.scorecard.extra_bonus - card.extra_bonus
+        assert found == slow.placements(card_json(card), position.dice, position.declared), position
+        assert card.total == slow.total(card_json(card))
 
 
 @pytest.mark.parametrize(
@@ -74,7 +72,7 @@ def test_legal_categories_and_jokers_are_as_the_slow_solver_says(name):
     ],
 )
 def test_easily_mistaken_scores(name, dice, category, points):
-    assert score(Scorecard(RULESETS[name], {}), dice, category)[0] == points
+    assert score(Scorecard(RULESETS[name]), dice, category)[0] == points
 
 
 def test_a_struck_yahtzee_still_makes_a_joker_but_earns_no_extra_bonus():
@@ -84,16 +82,21 @@ def test_a_struck_yahtzee_still_makes_a_joker_but_earns_no_extra_bonus():
 
 def test_the_extra_bonus_does_not_count_toward_the_upper_bonus():
     _, card = score(card_of(RULESETS["yahtzee"], {"yahtzee": 50}), "66666", "sixes")
-    totals = card.totals()
-    assert [totals[key] for key in ("upper", "upper_bonus", "extra_bonus", "total")] == [30, 0, 100, 180]
+    totals = card.totals
+    assert [getattr(totals, key) for key in ("upper", "upper_bonus", "extra_bonus", "total")] == [
+        30,
+        0,
+        100,
+        180,
+    ]
 
 
 @pytest.mark.parametrize(("ones", "bonus", "needed"), [(2, 0, 1), (3, 50, 0), (4, 50, 0)])
 def test_the_bonus_is_earned_at_the_threshold_and_counted_once(ones, bonus, needed):
     scores = {name: 3 * face for face, name in enumerate(UPPER, 1)} | {"ones": ones}
-    totals = card_of(RULESETS["yatzy"], scores).totals()
-    assert (totals["upper_bonus"], totals["total"]) == (bonus, 60 + ones + bonus)
-    assert (totals["bonus_needed"], totals["bonus_possible"]) == (needed, bool(bonus))
+    totals = card_of(RULESETS["yatzy"], scores).totals
+    assert (totals.upper_bonus, totals.total) == (bonus, 60 + ones + bonus)
+    assert (totals.bonus_needed, totals.bonus_possible) == (needed, bool(bonus))
 
 
 @pytest.mark.parametrize(
@@ -101,7 +104,7 @@ def test_the_bonus_is_earned_at_the_threshold_and_counted_once(ones, bonus, need
 )
 def test_a_perfect_card(name, total):
     rules = RULESETS[name]
-    card = Scorecard(rules, {})
+    card = Scorecard(rules)
     for category, i in rules.index.items():
         _, card = score(card, max(rules.points, key=lambda roll: rules.points[roll][i]), category)
     assert (card.total, card.turns_left) == (total, 0)
@@ -109,11 +112,11 @@ def test_a_perfect_card(name, total):
 
 def test_thirteen_yahtzees_total_1575():
     rules = RULESETS["yahtzee"]
-    card = Scorecard(rules, {})
+    card = Scorecard(rules)
     for category in dict.fromkeys(["yahtzee", *rules.index]):
         face = UPPER.index(category) + 1 if category in UPPER else 6
         _, card = score(card, [face] * 5, category)
-    assert Scorecard.parse(rules, card.to_json()).total == 1575
+    assert read_card(rules, card_json(card)).total == 1575
 
 
 @pytest.mark.parametrize("category", ["", "Ones", "yatzi", 0, None])

@@ -2,32 +2,37 @@
 
 import pytest
 
-from tests.rules.cards import declared_id
-from yatzy.play.advice import advise
+from yatzy.api.cards import card_json
 
 
 def move_key(move):
     """A move as the slow solver names it: the category, or the held faces."""
-    return move.get("category") or tuple(move["keep"])
+    return move.category if move.action == "score" else move.keep
 
 
 def assert_same_options(engine, positions, options_of, tolerance):
-    for position, advice in zip(positions, advise(engine, "optimal", positions, None), strict=True):
-        found = {move_key(move): move["expected_score"] for move in advice["options"]}
-        where = position.card.to_json(), *position[1:]
-        assert len(found) == len(advice["options"]), where
-        assert found == pytest.approx(options_of(position), abs=tolerance), where
+    for position, advice in zip(positions, engine.advise_batch(positions, limit=None), strict=True):
+        found = {move_key(move): move.expected_score for move in advice.options}
+        assert len(found) == len(advice.options), position
+        assert found == pytest.approx(options_of(position), abs=tolerance), position
 
 
 def slow_options(slow, position):
-    return slow.options(position.card.to_json(), position.dice, position.rolls_left, declared_id(position))
+    return slow.options(card_json(position.scorecard), position.dice, position.rolls_left, position.declared)
 
 
 def assert_agrees(engine, slow, positions, tolerance):
-    """Every option's value, and that of the card before the turn."""
+    """The value of every option, of the card before the turn, and of every declaration."""
+    rules = engine.rules
     assert_same_options(engine, positions, lambda position: slow_options(slow, position), tolerance)
-    for card, *_ in positions:
-        scorecard = card.to_json()
-        assert engine.table.expected_score(card) == pytest.approx(slow.value(scorecard), abs=tolerance), (
-            scorecard
-        )
+    for card in (position.scorecard for position in positions):
+        scorecard = card_json(card)
+        assert engine.expected_score(card) == pytest.approx(slow.value(scorecard), abs=tolerance), scorecard
+
+    for position in positions if rules.declared_by else ():
+        card = position.scorecard
+        first_roll = position.dice if rules.declared_by == "opponent" else None
+        options = engine.declaration(card, dice=first_roll)
+        values = {option.category: option.expected_score for option in options}
+        assert values == pytest.approx(slow.declarations(card_json(card), first_roll), abs=tolerance)
+        assert list(values.values()) == sorted(values.values(), reverse=rules.declared_by == "player")

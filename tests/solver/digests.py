@@ -9,7 +9,7 @@ from numba.core.registry import cpu_target
 
 from tests.rules.cards import RULESETS
 from tests.solver.odd import ODD_RULES, solved
-from yatzy.solver.jit import compile_kernels
+from yatzy.solver.kernel_cache import compile_kernels
 
 NAMES = (
     "yatzy",
@@ -23,7 +23,7 @@ NAMES = (
 
 @cache
 def digest(name, threads=2):
-    return hashlib.sha256(b"".join(solved((RULESETS | ODD_RULES)[name], threads).table)).hexdigest()
+    return hashlib.sha256(b"".join(solved((RULESETS | ODD_RULES)[name], threads).computer.table)).hexdigest()
 
 
 if __name__ == "__main__":

@@ -10,9 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.slow_solver import GAMES, Game, Joker, face, straight
+from yatzy.play.computer import Computer
 from yatzy.play.engine import Engine
-from yatzy.rules.files import load_rulesets
+from yatzy.rules.files import RuleFiles
 from yatzy.solver import build
+from yatzy.solver.compiled import CompiledRules
 
 
 def cut(parent, kept, text, **changes):
@@ -91,18 +93,19 @@ SOLVED = [name for name in SLOW_GAMES if not name.startswith("maxi")]
 
 
 def solved(rules, threads=1):
+    compiled = CompiledRules(rules)
     with pytest.MonkeyPatch.context() as patch:
         if rules.id.endswith("-packed"):
             patch.setattr(build, "PACKED_ABOVE", 0)
-        return Engine(rules, build.solve(rules, threads))
+        return Engine(Computer(compiled, build.solve(compiled, threads)), threads)
 
 
 def load_files(texts):
     with tempfile.TemporaryDirectory() as directory:
         for name, text in texts.items():
             Path(directory, f"{name}.toml").write_text(text, encoding="utf-8")
-        rulesets = load_rulesets(Path(directory))
-    return {name: rulesets[name] for name in texts}
+        files = RuleFiles(Path(directory), lambda notice: None)
+        return {name: files.load(name) for name in texts}
 
 
 ODD_RULES = load_files({name: text for name, (text, _) in ODD.items()})

@@ -4,7 +4,6 @@ from tests.rules.cards import random_positions
 from tests.slow_solver import GAMES, SlowSolver
 from tests.solver.agreement import assert_agrees
 from tests.solver.odd import ODD, SLOW_GAMES
-from yatzy.play.advice import advise_declaration
 
 
 def test_the_slow_solver_finds_the_published_value_of_forced_yatzy():
@@ -15,14 +14,7 @@ def test_the_engine_agrees_with_the_slow_solver(engine):
     """On the last three turns of the built-ins, and on the whole game of the odd house rules."""
     rules, slow = engine.rules, SlowSolver(SLOW_GAMES[engine.rules.id])
     packed = rules.id.endswith("-packed")
-    assert bool(len(engine.table.packed)) == packed
+    assert bool(len(engine.computer.table.packed)) == packed
     tolerance = 0.005 if packed else 0.001
     positions = random_positions(rules, 45, turns_left=99 if rules.id in ODD else 3)
     assert_agrees(engine, slow, positions, tolerance)
-
-    for card, dice, *_ in positions if rules.declared_by else ():
-        first_roll = list(dice) if rules.declared_by == "opponent" else None
-        options = advise_declaration(engine, card, first_roll)
-        values = {option["category"]: option["expected_score"] for option in options}
-        assert values == pytest.approx(slow.declarations(card.to_json(), first_roll), abs=tolerance)
-        assert list(values.values()) == sorted(values.values(), reverse=rules.declared_by == "player")

@@ -1,5 +1,6 @@
 """The application factory."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -17,7 +18,7 @@ from yatzy.api.service import Service
 from yatzy.loading.settings import Settings
 from yatzy.monitoring import logs
 from yatzy.play.daily import Dealer
-from yatzy.play.engine import Engines
+from yatzy.play.engine import Engine
 
 RESOURCES = [
     module.resource for module in (rulesets, scoring, advice, turns, simulations, reviews, daily, probes)
@@ -70,7 +71,7 @@ class Application(Flask):
         return send
 
 
-def create_app(settings: Settings, engines: Engines, dealer: Dealer) -> Flask:
+def create_app(settings: Settings, engines: Mapping[str, Engine], dealer: Dealer) -> Flask:
     app = Application("yatzy", static_folder=None)
     app.url_map.merge_slashes = False  # a redirect would be the one answer that is not JSON
     app.register_error_handler(Exception, problems.respond_to)

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 
 import brotli
-import orjson
 from flask import Response, request
 from werkzeug.http import generate_etag, parse_accept_header
 
+from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal
 
 COMPRESS_FROM_BYTES = 8192
@@ -68,10 +68,10 @@ class Content:
 
 def cacheable(value: object, seconds: int) -> Response:
     """A response that anyone may keep, and revalidate by its ETag."""
-    return Content(orjson.dumps(value)).send_if_wanted(f"public, max-age={seconds}")
+    return Content(as_json(value)).send_if_wanted(f"public, max-age={seconds}")
 
 
 def uncacheable(value: object) -> Response:
-    response = Content(orjson.dumps(value)).send()
+    response = Content(as_json(value)).send()
     response.headers["Cache-Control"] = "no-store"
     return response

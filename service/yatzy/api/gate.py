@@ -1,4 +1,4 @@
-"""Heavy jobs take turns in a worker, so that a small one never waits for the whole of a large one."""
+"""Heavy jobs share a worker in short steps, so that a small one never waits for the whole of a large one."""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -44,21 +44,21 @@ class Gate:
 
     @contextmanager
     def admit(self, size: float) -> Iterator[Callable[[], AbstractContextManager[None]]]:
-        """Gives a way to wait for a turn, which lasts for one short step of the job."""
+        """Gives a context in which to take each short step of the job, once its place in line comes up."""
         size = min(1, max(SMALLEST, size))
-        # Since jobs take turns in short steps, a larger job delays this one about as much as an equal one.
+        # Since jobs alternate in short steps, a larger job delays this one about as much as an equal one.
         if size + sum(min(size, other) for other in self._sizes) > self._room:
             self._shed.add(self._work)
             raise Refusal(Code.BUSY, f"This worker has no room for another {self._work}. Try again shortly.")
         self._sizes.append(size)
         try:
-            yield partial(_turn, self._small_line if size < SMALL else self._large_line)
+            yield partial(_step, self._small_line if size < SMALL else self._large_line)
         finally:
             self._sizes.remove(size)
 
 
 @contextmanager
-def _turn(line: Semaphore) -> Iterator[None]:
+def _step(line: Semaphore) -> Iterator[None]:
     give_way()  # to a job that waits, which the semaphore would let this one pass
     with line:
         yield

@@ -9,7 +9,7 @@ from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from yatzy.api.shapes import given
-from yatzy.errors import Code, Path, Refusal, unknown
+from yatzy.errors import Code, Refusal, unknown
 
 MEDIA_TYPE = "application/problem+json"
 STATUSES = dict.fromkeys(Code, 422) | {
@@ -49,25 +49,18 @@ class Problem(Schema):
     )
 
 
-def _pointer(path: Path) -> str:
-    return "".join("/" + str(step).replace("~", "~0").replace("/", "~1") for step in path)
-
-
 def problem_body(refusal: Refusal, status: int) -> bytes:
-    faults = [(_pointer(fault.path), fault.detail) for fault in (refusal, *refusal.others)]
     return orjson.dumps(
         {
             "type": f"urn:yatzy:problem:{refusal.code}",
             "title": HTTPStatus(status).phrase,
             "status": status,
-            "detail": " ".join(
-                f"{pointer[1:]}: {detail}" if pointer else detail for pointer, detail in faults
-            ),
+            "detail": str(refusal),
             "code": refusal.code,
             "errors": [
-                {"pointer": pointer, "detail": detail}
-                for pointer, detail in faults
-                if pointer or status == 422
+                {"pointer": fault.pointer, "detail": fault.detail}
+                for fault in refusal.errors
+                if fault.path or status == 422
             ],
         }
     )

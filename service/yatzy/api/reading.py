@@ -1,5 +1,6 @@
 """Reading a request strictly: its size, its JSON, and its fields by a marshmallow schema."""
 
+from collections.abc import Collection
 from time import perf_counter
 from typing import Any
 from urllib.parse import parse_qsl
@@ -10,7 +11,7 @@ from gunicorn.http.errors import ParseException
 from marshmallow import Schema, ValidationError, missing
 from marshmallow.fields import List
 
-from yatzy.errors import Code, Refusal, as_object, clip, flatten, invalid
+from yatzy.errors import Code, Refusal, clip, flatten, invalid, unknown
 
 MAX_BODY_BYTES = 64 * 1024
 MAX_BATCH_BYTES = 1024 * 1024
@@ -64,7 +65,17 @@ def parse_query(query: str) -> dict[str, str]:
     return parameters
 
 
-class Loader:
+def as_object(value: object, keys: Collection[str], *path: str | int) -> dict[str, Any]:
+    """`value` as a JSON object that has no keys but `keys`."""
+    if type(value) is not dict:
+        raise invalid("Must be an object.", *path)
+    for key in value:
+        if key not in keys:
+            raise invalid(unknown("field", key, keys), *path, clip(key))
+    return value
+
+
+class Fields:
     """Loads a schema's fields, with a hint for a misspelt name.
 
     Null means absent. So does an empty list that is optional, which is how generated clients leave one out.

@@ -4,15 +4,15 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import orjson
 from flask import Response, current_app, request
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
 from yatzy.api.gate import require_room_for_answer
-from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES, Loader, parse_json, parse_query, read_body
+from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES, Fields, parse_json, parse_query, read_body
 from yatzy.api.service import Service
 from yatzy.api.spec import response_name
+from yatzy.api.writing import as_json
 
 View = Callable[..., Any]
 _LARGE_BATCH_BYTES = 32 * 1024  # a batch of this size can have the most positions
@@ -34,9 +34,9 @@ class Resource(Blueprint):  # type: ignore[misc]
         """Serve `view(service, fields, **path)`, by POST if it takes a `body` and else by GET.
 
         The view's docstring describes it. `response` only documents what it returns, as tests check.
-        A `batch` has a larger body, and waits its turn before that is parsed.
+        A `batch` has a larger body, and waits in line before that is parsed.
         """
-        load_query, load_body = Loader(query), Loader(body) if body else None
+        load_query, load_body = Fields(query), Fields(body) if body else None
         no_query = load_query({})
 
         def register(view: View) -> View:
@@ -51,7 +51,7 @@ class Resource(Blueprint):  # type: ignore[misc]
 
             def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> Response | bytes:
                 result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
-                return result if isinstance(result, Response) else orjson.dumps(result)
+                return result if isinstance(result, Response) else as_json(result)
 
             @wraps(documented)
             def serve(**path: str) -> Response | bytes:
@@ -62,7 +62,7 @@ class Resource(Blueprint):  # type: ignore[misc]
                 raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
                 if not batch:
                     return answer(service, fields, raw, path)
-                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES) as turn, turn():
+                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES) as step, step():
                     require_room_for_answer()
                     return answer(service, fields, raw, path)
 

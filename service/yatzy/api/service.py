@@ -1,14 +1,14 @@
 """What every request handler works with."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from yatzy.api.gate import Gate
-from yatzy.errors import Path, within
+from yatzy.errors import Code, Path, Refusal, unknown, within
 from yatzy.loading.settings import Settings
 from yatzy.monitoring.metrics import Metrics
 from yatzy.play.daily import Dealer
-from yatzy.play.engine import Engine, Engines
+from yatzy.play.engine import Engine
 from yatzy.rules.files import DEFAULT_RULESET
 
 SIMULATIONS_AT_ONCE = 4
@@ -16,20 +16,27 @@ BATCHES_AT_ONCE = 17
 
 
 class Service:
-    def __init__(self, settings: Settings, engines: Engines, dealer: Dealer, routes: Collection[str]) -> None:
+    def __init__(
+        self, settings: Settings, engines: Mapping[str, Engine], dealer: Dealer, routes: Collection[str]
+    ) -> None:
         self.settings, self.engines, self.dealer = settings, engines, dealer
         self.metrics = Metrics(routes, engines, dealer.key_id)
         self.simulations = Gate("simulation", SIMULATIONS_AT_ONCE, self.metrics.shed)
         self.batches = Gate("batch", BATCHES_AT_ONCE, self.metrics.shed)
 
+    def named(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
+        if ruleset not in self.engines:
+            raise Refusal(code, unknown("rule set", ruleset, self.engines), "ruleset")
+        return self.engines[ruleset]
+
     def find_engine(self, fields: dict[str, Any]) -> Engine:
         """For the rule set that a request names, or else its first card that names one, or the default."""
         if "ruleset" in fields:
-            return self.engines.find(fields["ruleset"])
+            return self.named(fields["ruleset"])
         for path, card in _cards(fields):
             if type(card) is dict and type(card.get("ruleset")) is str:
                 with within(*path):
-                    return self.engines.find(card["ruleset"])
+                    return self.named(card["ruleset"])
         return self.engines[DEFAULT_RULESET]
 
     def engine(self, fields: dict[str, Any], strategy: str = "none") -> Engine:

@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from typing import TYPE_CHECKING, Any
 
 import click
-import orjson
+import msgspec
 
 from yatzy import __version__
 from yatzy.errors import Refusal, SetupError, unknown
@@ -27,7 +27,7 @@ def _say(message: str) -> None:
 
 
 def _print_json(value: object) -> None:
-    click.echo(orjson.dumps(value))
+    click.echo(msgspec.json.encode(value))
 
 
 def _start(*names: str) -> "Loader":
@@ -98,14 +98,14 @@ def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) 
 
     loader = _start(*names)
     store, rulesets = loader.store, loader.rulesets
-    for name in names or [name for name, rules in rulesets.items() if everything or not is_large(rules)]:
-        rules, seconds = rulesets[name], 0.0
-        if force or not (file := store.find(rules)):
-            store.require_room(rules)
-            table, seconds = loader.solve(rules)
-            file = store.save(rules, table)
+    for name in names or [name for name in rulesets if everything or not is_large(rulesets[name])]:
+        compiled, seconds = rulesets[name], 0.0
+        if force or not (file := store.find(compiled)):
+            store.require_room(compiled)
+            table, seconds = loader.solve(compiled)
+            file = store.save(compiled, table)
             del table  # before the next one takes as much memory
-        value, size = round(file.table.game_value(rules), 4), file_size(rules)
+        value, size = round(file.table.game_value(compiled), 4), file_size(compiled)
         if as_json:
             _print_json(
                 {"ruleset": name, "expected_score": value, "solve_seconds": round(seconds, 4), "bytes": size}
@@ -123,15 +123,15 @@ def list_tables() -> None:
     loader = _start()
     width = max(map(len, loader.rulesets))
     click.echo(f"{'RULE SET':{width}}  {'TABLE':10}  {'MB':>7}  {'EXPECTED':>9}  FILE")
-    for name, rules in loader.rulesets.items():
-        if file := loader.store.find(rules):
-            state, rest = "ready", f"  {file.table.game_value(rules):9.4f}  {file.path}"
+    for name, compiled in loader.rulesets.items():
+        if file := loader.store.find(compiled):
+            state, rest = "ready", f"  {file.table.game_value(compiled):9.4f}  {file.path}"
         else:
-            state, path = loader.store.fault(rules)
+            state, path = loader.store.fault(compiled)
             rest = "" if state == "missing" else f"  {'':9}  {path}"
-            if state == "missing" and is_large(rules):
+            if state == "missing" and is_large(compiled):
                 state = "on request"
-        click.echo(f"{name:{width}}  {state:10}  {file_size(rules) / 1e6:7.1f}{rest}")
+        click.echo(f"{name:{width}}  {state:10}  {file_size(compiled) / 1e6:7.1f}{rest}")
 
 
 @yatzy.command()
@@ -151,10 +151,9 @@ def simulate(
     from yatzy.cli.report import simulation_report
     from yatzy.play import seeds, simulation
     from yatzy.play.strategies import STRATEGIES
-    from yatzy.rules.scorecard import Scorecard
 
-    seed = seeds.new_seed() if seed is None else seed
-    _require("--seed", seed, seeds.SEED_PATTERN)
+    if seed is not None:
+        _require("--seed", seed, seeds.SEED_PATTERN)
     if len(strategies) > simulation.MAX_PLAYERS:
         raise click.BadParameter(f"at most {simulation.MAX_PLAYERS} can play", param_hint="--strategy")
     for strategy in strategies:
@@ -162,10 +161,10 @@ def simulate(
             raise click.BadParameter(unknown("strategy", strategy, STRATEGIES), param_hint="--strategy")
     loader = _start(ruleset)
     engine = loader.engines([ruleset])[ruleset]
-    players = [simulation.Player(strategy, Scorecard(engine.rules, {})) for strategy in strategies]
-    simulator = simulation.Simulator(engine, players, games, seed)
+    players = [*map(simulation.Player, strategies)]
+    simulator = simulation.Simulator(engine.computer, players, games, seeds.seed_or_new(seed))
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
-        result = simulator.play_all(loader.settings.threads, bar.update).summary(target)
+        result = simulator.play_all(loader.settings.threads, bar.update).result(target)
     if as_json:
         _print_json(result)
     else:
@@ -188,7 +187,7 @@ def daily(first: date, last: date, ruleset: str, series: str) -> None:
     dealer = Dealer(loader.settings.find_daily_secret(_say))
     engine = loader.engines([ruleset])[ruleset]
     for days in range((last - first).days + 1):
-        _print_json(dealer.challenge(engine, series, first + timedelta(days)))
+        _print_json(dealer.challenge(engine.computer, series, first + timedelta(days)))
 
 
 @yatzy.command()

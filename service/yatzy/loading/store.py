@@ -1,12 +1,11 @@
 """Tables on disk.
 
 A file is the table's arrays, little-endian, then an XXH3-128 checksum of its own name and those arrays.
-The name holds a hash of the rules and of FORMAT, so a stale or misplaced table fails the check too.
+The name has a digest of the compiled rules and FORMAT, so a stale or misplaced table fails the check too.
 """
 
 import contextlib
 import errno
-import hashlib
 import logging
 import math
 import mmap
@@ -24,12 +23,11 @@ import xxhash
 from yatzy.errors import SetupError
 from yatzy.loading import locks
 from yatzy.loading.machine import free_memory
-from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.build import is_packed, memory_needed
-from yatzy.solver.layout import count_states
+from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.table import Table
 
-FORMAT = 1  # raise it with any release that changes the layout or the values
+FORMAT = 1  # raise it if the same compiled rules come to give another file
 START_UP_STATES = 20_000_000  # a larger table is built only on request
 MAX_STATES = 1_500_000_000
 COPIED_BYTES = 16_000_000  # a larger table is mapped
@@ -42,26 +40,23 @@ class DiskFull(SetupError):
     pass
 
 
-def is_large(rules: RuleSet) -> bool:
-    return count_states(rules) > START_UP_STATES
+def is_large(compiled: CompiledRules) -> bool:
+    return compiled.layout.states > START_UP_STATES
 
 
-def file_name(rules: RuleSet) -> str:
-    patterns = [category.pattern for category in rules.categories]
-    settings = rules.dice, rules.rolls, rules.order, rules.declared_by, rules.saving, rules.upper_bonus
-    digest = hashlib.sha256(repr((FORMAT, patterns, settings, rules.joker, rules.joker_category)).encode())
-    return f"{rules.id}.{digest.hexdigest()[:16]}.table"
+def file_name(compiled: CompiledRules) -> str:
+    return f"{compiled.rules.id}.{xxhash.xxh3_64_hexdigest(compiled.record.data, seed=FORMAT)}.table"
 
 
-def _sections(rules: RuleSet) -> dict[str, tuple[str, tuple[int, ...]]]:
-    rows, states = rules.everything + 1, count_states(rules)
-    if is_packed(rules):
+def _sections(compiled: CompiledRules) -> dict[str, tuple[str, tuple[int, ...]]]:
+    rows, states = compiled.rules.everything + 1, compiled.layout.states
+    if is_packed(compiled.layout):
         return {"start": ("<u4", (rows,)), "scales": ("<f4", (rows, 2)), "packed": ("<u2", (states,))}
     return {"start": ("<u4", (rows,)), "values": ("<f4", (states,))}
 
 
-def file_size(rules: RuleSet) -> int:
-    arrays = sum(np.dtype(kind).itemsize * math.prod(shape) for kind, shape in _sections(rules).values())
+def file_size(compiled: CompiledRules) -> int:
+    arrays = sum(np.dtype(kind).itemsize * math.prod(shape) for kind, shape in _sections(compiled).values())
     return arrays + _CHECKSUM_BYTES
 
 
@@ -79,9 +74,9 @@ class TableFile:
     machine share it and the kernel can page it out. It then shows whatever is done to the file.
     """
 
-    def __init__(self, rules: RuleSet, path: Path, file: BinaryIO) -> None:
-        self.path, self._mapped, size = path, None, file_size(rules)
-        self._ruleset, self._loss_reported = rules.id, False
+    def __init__(self, compiled: CompiledRules, path: Path, file: BinaryIO) -> None:
+        self.path, self._mapped, size = path, None, file_size(compiled)
+        self._ruleset, self._loss_reported = compiled.rules.id, False
         if size <= COPIED_BYTES:
             self._bytes = memoryview(os.pread(file.fileno(), size, 0).ljust(size))
         else:
@@ -92,7 +87,7 @@ class TableFile:
             self._differs, self._checked_ns = False, self._opened.st_ctime_ns
             self._bytes = memoryview(mmap.mmap(self._mapped, size, access=mmap.ACCESS_READ))
         offset, arrays = 0, {}
-        for name, (kind, shape) in _sections(rules).items():
+        for name, (kind, shape) in _sections(compiled).items():
             arrays[name] = np.ndarray(shape, kind, self._bytes, offset)
             offset += arrays[name].nbytes
         self.table = Table(**arrays)
@@ -132,64 +127,64 @@ class Store:
         self.directory = directory
         self._searched = [directory, prebuilt] if prebuilt else [directory]
 
-    def path(self, rules: RuleSet) -> Path:
-        return self.directory / file_name(rules)
+    def path(self, compiled: CompiledRules) -> Path:
+        return self.directory / file_name(compiled)
 
-    def locate(self, rules: RuleSet) -> Path | None:
+    def locate(self, compiled: CompiledRules) -> Path | None:
         """The file that is in use, sound or not."""
-        return next(filter(os.path.exists, (place / file_name(rules) for place in self._searched)), None)
+        return next(filter(os.path.exists, (place / file_name(compiled) for place in self._searched)), None)
 
-    def find(self, rules: RuleSet) -> TableFile | None:
+    def find(self, compiled: CompiledRules) -> TableFile | None:
         """That file, if it can be read and is sound."""
-        if path := self.locate(rules):
+        if path := self.locate(compiled):
             with contextlib.suppress(OSError):
-                if path.stat().st_size == file_size(rules):
+                if path.stat().st_size == file_size(compiled):
                     with path.open("rb") as file:
-                        found = TableFile(rules, path, file)
+                        found = TableFile(compiled, path, file)
                     return found if found.is_intact() else None
         return None
 
-    def fault(self, rules: RuleSet) -> tuple[str, Path]:
+    def fault(self, compiled: CompiledRules) -> tuple[str, Path]:
         """Why there is no sound table, in a word, and the file that this concerns."""
-        if path := self.locate(rules):
+        if path := self.locate(compiled):
             return "damaged" if os.access(path, os.R_OK) else "unreadable", path
-        stale = self._others(rules)
-        return ("stale", stale[0]) if stale else ("missing", self.path(rules))
+        stale = self._others(compiled)
+        return ("stale", stale[0]) if stale else ("missing", self.path(compiled))
 
-    def _others(self, rules: RuleSet) -> list[Path]:
-        return sorted(set(_glob(self.directory, f"{rules.id}.*.table")) - {self.path(rules)})
+    def _others(self, compiled: CompiledRules) -> list[Path]:
+        return sorted(set(_glob(self.directory, f"{compiled.rules.id}.*.table")) - {self.path(compiled)})
 
-    def require_writable(self, rules: RuleSet) -> None:
+    def require_writable(self, compiled: CompiledRules) -> None:
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.directory).close()
         except OSError as error:
             if error.errno not in _DISK_FULL:
-                fault, path = self.fault(rules)
+                fault, path = self.fault(compiled)
                 raise SetupError(
                     f"{path} is {fault}, and {self.directory} cannot be written: {error.strerror}."
                 ) from None
 
-    def require_room(self, rules: RuleSet) -> None:
+    def require_room(self, compiled: CompiledRules) -> None:
         """Refuse a build that cannot finish, before it starts."""
-        self.require_writable(rules)
+        self.require_writable(compiled)
         disk = shutil.disk_usage(self.directory).free if self.directory.exists() else 0
         for resource, needed, free in (
-            (f"free disk in {self.directory}", file_size(rules), disk),
-            ("free memory", memory_needed(rules), free_memory()),
+            (f"free disk in {self.directory}", file_size(compiled), disk),
+            ("free memory", memory_needed(compiled.layout), free_memory()),
         ):
             if needed > free:
                 raise SetupError(
-                    f"{rules.id} needs {math.ceil(needed / 1e6):,} MB of {resource}, "
+                    f"{compiled.rules.id} needs {math.ceil(needed / 1e6):,} MB of {resource}, "
                     f"and there is {free // 10**6:,} MB."
                 )
 
-    def save(self, rules: RuleSet, table: Table) -> TableFile:
+    def save(self, compiled: CompiledRules, table: Table) -> TableFile:
         """Write a table in one step, in place of any for earlier rules of the same id that nobody maps."""
-        path, arrays = self.path(rules), [getattr(table, name) for name in _sections(rules)]
+        path, arrays = self.path(compiled), [getattr(table, name) for name in _sections(compiled)]
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
-            with locks.temporary(self.directory, f"{rules.id}.", ".partial") as (file, unfinished):
+            with locks.temporary(self.directory, f"{compiled.rules.id}.", ".partial") as (file, unfinished):
                 for array in arrays:
                     pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
                     file.writelines(piece.data for piece in pieces)
@@ -197,28 +192,28 @@ class Store:
                 file.flush()
                 os.fchmod(file.fileno(), 0o644)
                 os.fsync(file.fileno())
-                if locks.is_held(path) and (in_use := self.find(rules)):
+                if locks.is_held(path) and (in_use := self.find(compiled)):
                     return in_use
                 # Opened first, as a process with other rules may remove it once it has its name.
-                saved = TableFile(rules, path, file)
+                saved = TableFile(compiled, path, file)
                 unfinished.replace(path)
         except OSError as error:
             kind = DiskFull if error.errno in _DISK_FULL else SetupError
             raise kind(f"{path} cannot be written: {error.strerror}.") from None
-        self._remove_older(rules)
+        self._remove_older(compiled)
         return saved
 
-    def _remove_older(self, rules: RuleSet) -> None:
+    def _remove_older(self, compiled: CompiledRules) -> None:
         """A newer table is not for this process to judge: its rules may be about to be served."""
         with contextlib.suppress(OSError):
-            built = self.path(rules).stat().st_mtime_ns
-            locks.sweep([path for path in self._others(rules) if path.stat().st_mtime_ns <= built])
+            built = self.path(compiled).stat().st_mtime_ns
+            locks.sweep([path for path in self._others(compiled) if path.stat().st_mtime_ns <= built])
 
-    def sweep(self, rulesets: Iterable[RuleSet]) -> None:
+    def sweep(self, rulesets: Iterable[CompiledRules]) -> None:
         """Remove what killed writers left, and tables that were still mapped when they were replaced."""
         locks.sweep(_glob(self.directory, "*.partial"))
-        for rules in rulesets:
-            self._remove_older(rules)
+        for compiled in rulesets:
+            self._remove_older(compiled)
 
 
 def _glob(directory: Path, pattern: str) -> list[Path]:
@@ -228,9 +223,9 @@ def _glob(directory: Path, pattern: str) -> list[Path]:
     return []
 
 
-def require_solvable(rules: RuleSet) -> None:
-    if (states := count_states(rules)) > MAX_STATES:
+def require_solvable(compiled: CompiledRules) -> None:
+    if (states := compiled.layout.states) > MAX_STATES:
         raise SetupError(
-            f"Rule set {rules.id} has {states:,} states, and the solver's limit is {MAX_STATES:,}. "
+            f"Rule set {compiled.rules.id} has {states:,} states, and the solver's limit is {MAX_STATES:,}. "
             "Remove categories, or turn saving off."
         )

@@ -1,7 +1,7 @@
 """Prometheus metrics. Every label has a fixed set of values, whatever clients send."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from http import HTTPStatus
 from itertools import accumulate
 
@@ -13,7 +13,7 @@ from yatzy.errors import Code
 from yatzy.loading.store import file_name, file_size
 from yatzy.monitoring import logs
 from yatzy.monitoring.counts import Counts
-from yatzy.play.engine import Engines
+from yatzy.play.engine import Engine
 from yatzy.play.strategies import STRATEGIES
 
 UNMATCHED = "unmatched"
@@ -23,7 +23,7 @@ _BUCKETS = [*(str(float(seconds)) for seconds in _SECONDS), "+Inf"]
 
 
 class Metrics(Collector):
-    def __init__(self, routes: Collection[str], engines: Engines, key_id: str) -> None:
+    def __init__(self, routes: Collection[str], engines: Mapping[str, Engine], key_id: str) -> None:
         self._engines, self._key_id = engines, key_id
         routes = sorted({*routes, UNMATCHED})
         statuses = [str(status.value) for status in HTTPStatus]
@@ -77,9 +77,11 @@ class Metrics(Collector):
             "yatzy_table_bytes", "The size of each table that is served.", labels=["ruleset", "file"]
         )
         for name, engine in self._engines.items():
-            ready.add_metric([name], served := engine.table is not None)
+            ready.add_metric([name], served := engine.computer.table is not None)
             if served:
-                size.add_metric([name, file_name(engine.rules)], file_size(engine.rules))
+                size.add_metric(
+                    [name, file_name(engine.computer.compiled)], file_size(engine.computer.compiled)
+                )
         yield from (build, ready, size)
 
 

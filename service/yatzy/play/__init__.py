@@ -1,1 +1,1 @@
-"""What players ask of the engine: advice, turns, simulations, reviews and dice."""
+"""What players ask of an `Engine`: advice, turns, simulations, reviews and dice."""

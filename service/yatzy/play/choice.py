@@ -1,146 +1,94 @@
-"""The one chooser: how every strategy picks among the moves of an evaluated turn, inside kernels.
+"""The one chooser: how every strategy picks among the moves of an evaluated turn, inside kernels."""
 
-In a kernel, dice are one integer with a byte for each die, the leftmost lowest.
-"""
-
-from typing import Any
+from collections import Counter
 
 import numpy as np
 
-from yatzy.rules.dice import MAX_DICE, Dice
-from yatzy.rules.position import Position
-from yatzy.solver.encoding import OPPONENT, Rules
-from yatzy.solver.expectimax import evaluate, follow_links, link_targets
-from yatzy.solver.jit import Array, f32, i64, inlined, routine, u64
-from yatzy.solver.lanes import LANES, at_least, load, lowest_bit, splat
-from yatzy.solver.layout import layer
-from yatzy.solver.turn import HOLD, NEVER, Turn, extra_bonus, field, first_open, place
+from yatzy.rules.dice import Faces
+from yatzy.solver.compiled import Rules
+from yatzy.solver.jit import f32, has, has_several, i64, inlined, only, routine, u64
+from yatzy.solver.lanes import LANES, as_bits, load, lowest_bit
+from yatzy.solver.lattice import FACES_OF
+from yatzy.solver.mean import value_outcomes
+from yatzy.solver.moves import SCORE, place
+from yatzy.solver.table import Table
+from yatzy.solver.turn import maximise
+from yatzy.solver.workspace import NEVER, Workspace
 
 TIE = 1e-4  # values this close count as equal
 _KEEPS_HAND = 1e6  # more than any allure
-POSITIONS = [tuple(i for i in range(MAX_DICE) if bits >> i & 1) for bits in range(1 << MAX_DICE)]
-FILLED, UPPER, LAYER, DECLARED, DICE, ROLLS_LEFT, BANKED = range(7)  # the columns of `as_row`
 
 
-def pack(dice: Dice) -> int:
-    return int.from_bytes(bytes(dice), "little")
+def _allure(faces: Faces) -> int:
+    """How tempting some dice are: the most of a kind, then the fewest other dice, then the highest face."""
+    alike, face = max(((count, face) for face, count in Counter(faces).items()), default=(0, 0))
+    return 100 * alike - 10 * (len(faces) - alike) + face
 
 
-def as_row(position: Position) -> tuple[int, ...]:
-    """A position as kernels take it."""
-    card, dice, rolls_left, declared = position
-    declared_bit = 0 if declared is None else 1 << declared
-    return card.filled, card.upper, layer(card), declared_bit, pack(dice), rolls_left, card.total
+_ALLURE = np.array([*map(_allure, FACES_OF)], np.float64)
+_ALL_ALIKE = np.array([len(set(faces)) == 1 for faces in FACES_OF])
 
 
 @inlined
-def roll_of(rules: Rules, dice: int) -> int:
-    node = i64(0)
-    for position in range(rules.dice):
-        node = field(rules.children[u64(node)], (dice >> 8 * position & 7) - 1)
-    return node - rules.holds
-
-
-@inlined
-def positions_of(rules: Rules, dice: int, hold: int) -> int:
-    """A bit for each die that makes up a hold, taking equal faces from the left."""
-    wanted, positions = i64(rules.face_counts[u64(hold)]), 0
-    for position in range(rules.dice):
-        shift = 4 * (dice >> 8 * position & 7)
-        held = i64(wanted >> shift & 15 != 0)
-        wanted -= held << shift
-        positions |= held << position
-    return positions
-
-
-@routine
-def enter(rules: Rules, turn: Turn, positions: Array, first: int) -> tuple[int, int]:
-    """Put the next positions in the lanes. Returns how many, and the most rolls that one has left."""
-    lanes, rolls_left = min(LANES, len(positions) - first), 0
-    for lane in range(lanes):
-        row = first + lane
-        turn.filled[lane], turn.upper[lane] = positions[row, FILLED], positions[row, UPPER]
-        turn.layer[lane], turn.declared[lane] = positions[row, LAYER], positions[row, DECLARED]
-        turn.roll[lane] = roll_of(rules, positions[row, DICE])
-        rolls_left = max(rolls_left, positions[row, ROLLS_LEFT])
-    return lanes, rolls_left
-
-
-@routine
-def evaluate_for(rules: Rules, table: Any, turn: Turn, lanes: int, rolls_left: int, margin: float) -> None:
-    """Evaluate as much as a strategy looks at. With no limit to its margin, no hold's value matters."""
+def evaluate(rules: Rules, table: Table, work: Workspace, rolls_left: int, margin: float) -> None:
+    """Evaluate as much as a strategy looks at. With no limit to its margin, no keep's value matters."""
+    value_outcomes(rules, table, work, rolls_left)
     if margin < np.inf:
-        evaluate(rules, table, turn, lanes, rolls_left, rules.holds)
-        return
-    links = link_targets(rules, table, turn, lanes)
-    for saved in range(rolls_left * rules.saving + 1):
-        follow_links(rules, table, turn, links, saved)
+        maximise(rules, work, rolls_left)
 
 
 @inlined
 def tie_floor(highest: float) -> float:
+    """The least value that ties with the highest."""
     return f32(highest) - f32(TIE)
 
 
 @inlined
-def first_best(turn: Turn, highest: float) -> int:
-    """The first move that ties with the highest. It compares 48 at a time, to spare a branch for each."""
-    floor, row, ties = splat(tie_floor(highest)), -3, 0
+def first_best(work: Workspace, highest: float) -> int:
+    """The first listed move that ties with the highest. Comparing 48 at a time spares a branch for each."""
+    first, ties = -3 * LANES, 0
     while not ties:
-        row += 3
-        for i in range(3):
-            ties |= at_least(load(turn.values, row + i), floor) << LANES * i
-    return row * LANES + lowest_bit(ties)
+        first += 3 * LANES
+        for offset in range(0, 3 * LANES, LANES):
+            ties |= as_bits(load(work.values[u64(first + offset) :]) >= tie_floor(highest)) << offset
+    return i64(work.moves[u64(first) + lowest_bit(ties)])
 
 
 @routine
 def most_tempting(
-    rules: Rules, turn: Turn, lane: int, roll: int, count: int, highest: float, margin: float, allure: Array
+    rules: Rules, work: Workspace, lane: int, roll: int, count: int, highest: float, margin: float
 ) -> int:
-    """Of the moves within the margin, the one that keeps the most alluring dice, then scores most.
+    """Of the listed moves within the margin, the one that keeps the most alluring dice, then scores most.
 
     A player with any limit to the margin also sees a hand that the dice make, and prefers to keep it.
     """
-    placement, legal = place(rules, turn, lane, roll)
+    _, legal = place(rules, work, u64(lane), u64(roll))
     # With one category to aim for, anyone can see what to hold.
-    floor = highest - (margin if legal & legal - 1 else margin / 12)
-    made = legal & rules.hands[rules.holds + roll] if margin < np.inf else 0
+    floor = highest - (margin if has_several(legal) else margin / 12)
+    hands = legal & rules.hands[roll] if margin < np.inf else 0
     chosen, strongest = 0, NEVER
-    for index in range(count):
-        move, value = i64(turn.moves[index]), turn.values[index]
-        if move < HOLD and rules.yatzy >> move & 1 and rules.alike[roll]:  # nobody passes up a Yatzy
-            return index
-        if made & (rules.hands[move - HOLD] if move >= HOLD else 1 << move):  # or breaks up a straight
-            pull = _KEEPS_HAND + value
-        elif move >= HOLD:
-            pull = allure[move - HOLD]
+    for index in range(u64(count)):
+        move, value = i64(work.moves[index]), work.values[index]
+        if move < SCORE:
+            keeps_hand, pull = hands & rules.hands[move], _ALLURE[move]
         else:
-            points = rules.points[placement, move] + extra_bonus(rules, turn, lane, placement, move)
-            pull = allure[rules.holds + roll] + 1e-4 * points + 1e-9 * value
+            outcome = rules.outcomes[move - SCORE]
+            category, points = i64(outcome.category), outcome.points + outcome.extra_bonus * work.armed[lane]
+            if has(rules.yatzy, category) and _ALL_ALIKE[roll]:  # nobody passes up a Yatzy
+                return move
+            keeps_hand, pull = hands & only(category), _ALLURE[roll] + 1e-4 * points + 1e-9 * value
+        if keeps_hand:
+            pull = _KEEPS_HAND + value
         if pull > strongest and not value < floor:
-            chosen, strongest = index, pull
+            chosen, strongest = move, pull
     return chosen
 
 
 @inlined
 def choose(
-    rules: Rules, turn: Turn, lane: int, roll: int, count: int, highest: float, margin: float, allure: Array
+    rules: Rules, work: Workspace, lane: int, roll: int, count: int, highest: float, margin: float
 ) -> int:
-    """The index, among the moves that `list_moves` left, of a strategy's choice."""
+    """A strategy's move, among those that `list_moves` left."""
     if margin:
-        return most_tempting(rules, turn, lane, roll, count, highest, margin, allure)
-    return first_best(turn, highest)
-
-
-@routine
-def choose_declaration(rules: Rules, turn: Turn, lane: int) -> int:
-    """The declarer's best category, after `evaluate_declarations`."""
-    remaining, count, highest = first_open(rules.tiers, turn.filled[lane]), 0, f32(NEVER)
-    while remaining:
-        category = lowest_bit(remaining)
-        remaining &= remaining - 1
-        value = turn.declarations[lane, category]
-        turn.moves[count], turn.values[count] = category, -value if rules.declarer == OPPONENT else value
-        highest = max(highest, turn.values[count])
-        count += 1
-    return i64(turn.moves[first_best(turn, highest)])
+        return most_tempting(rules, work, lane, roll, count, highest, margin)
+    return first_best(work, highest)

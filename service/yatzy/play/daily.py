@@ -2,17 +2,20 @@
 
 import hmac
 import re
+from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
-from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from yatzy.errors import Code, Refusal, invalid
-from yatzy.play.choice import BANKED
-from yatzy.play.engine import Engine
-from yatzy.play.games import pack_game, play
+from yatzy.play.computer import Computer
+from yatzy.play.games import final_totals
 from yatzy.play.replay import replay
-from yatzy.play.review import review
+from yatzy.play.review import Review, review
 from yatzy.play.seeds import schedule
-from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.dice import Dice
+from yatzy.rules.game import Turn
 
 DEFAULT_SERIES = "default"
 SERIES_PATTERN = r"[a-z0-9-]{1,64}"
@@ -40,6 +43,27 @@ def today(zone: tzinfo, now: datetime) -> tuple[date, int]:
     return day, max(0, int(midnight - now.timestamp()))
 
 
+class Challenge(Struct, frozen=True):
+    """A day's dice, and what the computers score with them."""
+
+    date: date
+    ruleset: str
+    series: str
+    key_id: str
+    seed: str
+    schedule: list[list[Dice]]
+    par: dict[str, int]  # by strategy
+
+
+class VerifiedGame(Review, frozen=True):
+    """The review of a finished game that is possible with a day's dice."""
+
+    date: date
+    ruleset: str
+    series: str
+    key_id: str
+
+
 class Dealer:
     def __init__(self, secret: str) -> None:
         self._secret = secret.encode()
@@ -51,30 +75,25 @@ class Dealer:
     def seed(self, series: str, ruleset: str, day: date) -> str:
         return self._sign(f"{series}:{ruleset}:{day}")
 
-    def _heading(self, engine: Engine, series: str, day: date) -> dict[str, Any]:
-        return {"date": day.isoformat(), "ruleset": engine.rules.id, "series": series, "key_id": self.key_id}
-
-    def challenge(self, engine: Engine, series: str, day: date) -> dict[str, Any]:
-        rules = engine.rules
+    def challenge(self, computer: Computer, series: str, day: date) -> Challenge:
+        rules = computer.rules
         seed = self.seed(series, rules.id, day)
-        turns = schedule(rules, seed)
-        dice, card = pack_game(turns), Scorecard(rules, {})
-        strategies = engine.strategies if engine.table or not rules.declared_by else ()
-        par = {name: int(play(engine, name, card, dice).ends[0, BANKED]) for name in strategies}
-        return {**self._heading(engine, series, day), "seed": seed, "schedule": turns, "par": par}
+        dice = schedule(rules, seed)
+        strategies = computer.strategies if computer.table or not rules.declared_by else ()
+        par = dict(zip(strategies, final_totals(computer, strategies, dice), strict=True))
+        return Challenge(day, rules.id, series, self.key_id, seed, dice, par)
 
-    def verify(self, engine: Engine, series: str, day: date, turns: object) -> dict[str, Any]:
-        """The review of a finished game that is possible with the day's dice."""
-        rules = engine.rules
-        played = replay(rules, turns, self.seed(series, rules.id, day))
-        if len(played) < len(rules.categories):
-            detail = f"A finished game has {len(rules.categories)} turns, not {len(played)}."
+    def verify(self, computer: Computer, series: str, day: date, turns: Iterable[Turn]) -> VerifiedGame:
+        rules = computer.rules
+        game = replay(rules, turns, self.seed(series, rules.id, day))
+        if game.scorecard.turns_left:
+            detail = f"A finished game has {len(rules.categories)} turns, not {len(game.turns)}."
             raise Refusal(Code.GAME_UNFINISHED, detail, "turns")
         if rules.declared_by == "opponent":
-            engine.require_table("Verifying declarations")
-        result = review(engine, played)
-        for number, turn in enumerate(result["turns"]):
-            if turn["gift"]:
-                detail = f"The saboteur declares {turn['declaration']['best']} here, not {turn['category']}."
-                raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", number, "category")
-        return self._heading(engine, series, day) | result
+            computer.require_table("Verifying declarations")
+        reviewed = review(computer, game)
+        for index, turn in enumerate(reviewed.turns):
+            if turn.declaration and turn.gift:
+                detail = f"The saboteur declares {turn.declaration.best} here, not {turn.category}."
+                raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", index, "category")
+        return VerifiedGame(**asdict(reviewed), date=day, ruleset=rules.id, series=series, key_id=self.key_id)

@@ -1,69 +1,216 @@
-"""A rule set ready for play: its rules, and its table if it has one."""
+"""The public Python API. The HTTP endpoints call these same methods."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from yatzy.errors import Code, Refusal, unknown
-from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, allure, guess
-from yatzy.rules.ruleset import RuleSet
+from yatzy.errors import Code, Refusal, clip, invalid, within
+from yatzy.play.advice import Advice, advise, advise_many
+from yatzy.play.computer import Computer
+from yatzy.play.declarations import DeclarationOption, rate_declarations
+from yatzy.play.explanation import explain as with_outcomes
+from yatzy.play.games import ComputerTurn, computer_turn
+from yatzy.play.positions import pack_position
+from yatzy.play.replay import replay
+from yatzy.play.review import Review, review
+from yatzy.play.seeds import as_seed, schedule, seed_or_new
+from yatzy.play.simulation import Player, Simulator
+from yatzy.play.statistics import Simulation
+from yatzy.rules.dice import Dice, as_dice
+from yatzy.rules.game import Turn
+from yatzy.rules.position import CategoryOption, Position, ScoreResult, require_declarable
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.encoding import encode
-from yatzy.solver.table import Table
+from yatzy.rules.values import at_least
+from yatzy.solver.workspace import MAX_MOVES
+
+MAX_GAMES = 10**9
 
 
 class Engine:
-    def __init__(
-        self, rules: RuleSet, table: Table | None = None, is_lost: Callable[[], bool] = lambda: False
-    ) -> None:
-        self.rules = rules
-        self.encoded = encode(rules)
-        self._table, self._is_lost = table, is_lost
-        self._strategies: dict[str, Strategy] = {}
+    """One rule set, ready for play. Get one from `yatzy.load`. Threads may share it.
+
+    Where a `scorecard` is left out, the card is empty. Bad input raises a `Refusal`.
+    """
+
+    def __init__(self, computer: Computer, threads: int = 1) -> None:
+        self.computer, self.rules, self._threads = computer, computer.rules, threads
+
+    def __repr__(self) -> str:
+        return f"<Engine {self.ruleset}>"
 
     @property
-    def table(self) -> Table | None:
-        """The exact table, unless its file has changed under it. Every worker sees the same file."""
-        return None if self._is_lost() else self._table
-
-    @contextmanager
-    def reading(self) -> Iterator[Table | None]:
-        """For work with the table, if there is one. The result is refused if the file changes meanwhile."""
-        yield (table := self.table)
-        if table:
-            self.require_table("This request")
-
-    def expected_score(self, card: Scorecard) -> float | None:
-        with self.reading() as table:
-            return table and round(table.expected_score(card), 4)
+    def ruleset(self) -> str:
+        """The rule set's id."""
+        return self.rules.id
 
     @property
     def strategies(self) -> tuple[str, ...]:
-        return STRATEGIES if self.table else WITHOUT_TABLE
+        """Those that are available, strongest first."""
+        return self.computer.strategies
 
-    def require_table(self, purpose: str, *path: str) -> Table:
-        if table := self.table:
-            return table
-        raise Refusal(
-            Code.STRATEGY_UNAVAILABLE,
-            f"{purpose} needs the table of {self.rules.id}. Available: {', '.join(WITHOUT_TABLE)}. "
-            f"The operator can build it with `yatzy tables build {self.rules.id}` and a restart.",
-            *path,
-        )
+    def scorecard(
+        self, scores: Mapping[str, int | None] | None = None, *, extra_bonus: int = 0, saved_rolls: int = 0
+    ) -> Scorecard:
+        """A card with these points by category id, if a game can reach it."""
+        return Scorecard(self.rules, scores, extra_bonus, saved_rolls)
 
-    def strategy(self, name: str) -> Strategy:
-        table = guess(self.rules) if name in WITHOUT_TABLE else self.require_table(name, "strategy")
-        if name not in self._strategies:
-            self._strategies[name] = Strategy(tuple(table), MARGINS[name], allure(self.rules.dice))
-        return self._strategies[name]
+    def position(
+        self,
+        dice: Sequence[int],
+        rolls_left: int,
+        scorecard: Scorecard | None = None,
+        *,
+        declared: str | None = None,
+    ) -> Position:
+        """A moment after a roll, for `advise_batch`."""
+        return Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
 
-    def declarer(self) -> tuple[Any, ...]:
-        """The table by which categories are declared, as kernels take it."""
-        return tuple(self.require_table("Choosing a declaration"))
+    def categories(
+        self, dice: Sequence[int], scorecard: Scorecard | None = None, *, declared: str | None = None
+    ) -> tuple[CategoryOption, ...]:
+        """Every category with the points that the dice earn there, and whether they may go there."""
+        return self.position(dice, 0, scorecard, declared=declared).categories()
+
+    def score(
+        self,
+        dice: Sequence[int],
+        category: str,
+        scorecard: Scorecard | None = None,
+        *,
+        rolls_left: int | None = None,
+        declared: str | None = None,
+    ) -> ScoreResult:
+        """End a turn. Where unused rolls are saved, `rolls_left` is required."""
+        if rolls_left is None and self.rules.saving:
+            raise invalid(f"{self.ruleset} saves unused rolls, so this field is required.", "rolls_left")
+        unused = 0 if rolls_left is None else rolls_left
+        return self.position(dice, unused, scorecard, declared=declared).score(category)
+
+    def expected_score(self, scorecard: Scorecard | None = None) -> float | None:
+        """The mean final total from a card between turns, under optimal play. None without a table."""
+        return self.computer.expected_score(self._own(scorecard))
+
+    def advise(
+        self,
+        dice: Sequence[int],
+        rolls_left: int,
+        scorecard: Scorecard | None = None,
+        *,
+        declared: str | None = None,
+        strategy: str = "optimal",
+        limit: int | None = None,
+        explain: bool = False,
+    ) -> Advice:
+        """The strategy's move, and up to `limit` options. With `explain`, holds say where they lead."""
+        position = Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
+        packed = _pack(position)
+        if explain:
+            self.computer.require_table("explain", "explain")
+        advice = advise(self.computer, strategy, packed, _limit(limit))
+        return with_outcomes(self.computer, position, advice) if explain else advice
+
+    def advise_batch(
+        self, positions: Iterable[Position], *, strategy: str = "optimal", limit: int | None = 1
+    ) -> list[Advice]:
+        """The same answers as `advise` gives one by one, several times faster."""
+        packed = []
+        for index, position in enumerate(_listed(positions, Position, "positions")):
+            try:
+                self._own(position.scorecard)
+                packed.append(_pack(position))
+            except Refusal as refusal:
+                raise refusal.under("positions", index) from None
+        return advise_many(self.computer, strategy, packed, _limit(limit))
+
+    def declaration(
+        self, scorecard: Scorecard | None = None, *, dice: Sequence[int] | None = None
+    ) -> tuple[DeclarationOption, ...]:
+        """What may be declared, the declarer's best choice first. An opponent needs the first roll."""
+        rules, card = self.rules, self._own(scorecard)
+        if not rules.declared_by:
+            raise invalid(f"{rules.id} has no declarations.", "ruleset")
+        if rules.declared_by == "player" and dice is not None:
+            raise invalid(f"In {rules.id} the category is declared before any dice are rolled.", "dice")
+        card.require_unfinished()
+        first_roll = as_dice(dice, rules.dice) if rules.declared_by == "opponent" else ()
+        return rate_declarations(self.computer, [(card, first_roll)])[0]
+
+    def dice(self, seed: str) -> list[list[Dice]]:
+        """Every roll that a game with this seed can have, by turn. A die takes the face at its place."""
+        return schedule(self.rules, as_seed(seed))
+
+    def computer_turn(
+        self,
+        scorecard: Scorecard | None = None,
+        *,
+        seed: str | None = None,
+        strategy: str = "optimal",
+        declared: str | None = None,
+    ) -> ComputerTurn:
+        """Play the card's next turn with the seed's dice, or a new seed's."""
+        card = self._own(scorecard)
+        if declared is not None:
+            require_declarable(card, declared, "declared")
+        return computer_turn(self.computer, strategy, card, seed_or_new(seed), declared)
+
+    def review(self, turns: Iterable[Turn], *, seed: str | None = None) -> Review:
+        """Each roll's luck and each move's loss, in a whole or partial game. A seed's dice are checked."""
+        if not isinstance(turns, Iterable):
+            raise invalid("Must be a list.", "turns")
+        return review(self.computer, replay(self.rules, turns, None if seed is None else as_seed(seed)))
+
+    def simulate(
+        self,
+        games: int = 10_000,
+        players: Iterable[Player] = (Player(),),
+        *,
+        seed: str | None = None,
+        target: int | None = None,
+    ) -> Simulation:
+        """Play many games on all cores. `target` counts those that reach a total."""
+        players, games = _listed(players, Player, "players"), at_least(1, games, "games")
+        if games > MAX_GAMES:
+            detail = (
+                f"At most {MAX_GAMES:,} games, as each one's total is kept. `yatzy simulate` has no limit."
+            )
+            raise Refusal(Code.LIMIT_EXCEEDED, detail, "games")
+        for seat, player in enumerate(players):
+            with within("players", seat):
+                self._own(player.scorecard)
+        target = None if target is None else at_least(0, target, "target")
+        simulator = Simulator(self.computer, players, games, seed_or_new(seed), keep_totals=True)
+        return simulator.play_all(self._threads).result(target)
+
+    def _own(self, card: Scorecard | None) -> Scorecard:
+        """The card, if it is of these rules. The kernels trust that it is."""
+        if card is None:
+            return self.computer.empty_card
+        if not isinstance(card, Scorecard):
+            raise invalid("Must be a Scorecard. Make one with `engine.scorecard(scores)`.", "scorecard")
+        if card.rules is not self.rules and card.rules != self.rules:
+            raise other_rules(card.ruleset, self.ruleset)
+        return card
 
 
-class Engines(dict[str, Engine]):
-    def find(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
-        if ruleset not in self:
-            raise Refusal(code, unknown("rule set", ruleset, self), "ruleset")
-        return self[ruleset]
+def other_rules(of_card: str, wanted: str) -> Refusal:
+    other = "other rules named " * (of_card == wanted)
+    detail = f"This card is of {other}{clip(of_card)!r}, and the request is for {wanted!r}."
+    return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
+
+
+def _pack(position: Position) -> bytes:
+    position.scorecard.require_unfinished()
+    return pack_position(position.scorecard, position.dice, position.rolls_left, position.declared)
+
+
+def _limit(limit: object) -> int:
+    return MAX_MOVES if limit is None else min(MAX_MOVES, at_least(1, limit, "limit"))
+
+
+def _listed(items: object, kind: type, name: str) -> list[Any]:
+    if not isinstance(items, Iterable):
+        raise invalid("Must be a list.", name)
+    listed = list(items)
+    for index, item in enumerate(listed):
+        if not isinstance(item, kind):
+            raise invalid(f"Must be a {kind.__name__}.", name, index)
+    return listed

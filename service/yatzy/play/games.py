@@ -1,165 +1,195 @@
 """The computer at play: one kernel for a single turn, a day's par and a million games."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
 
 import numpy as np
 from numba import float64
 from numpy.typing import NDArray
 
-from yatzy.play.choice import (
-    BANKED,
-    DECLARED,
-    DICE,
-    FILLED,
-    LAYER,
-    POSITIONS,
-    ROLLS_LEFT,
-    UPPER,
-    as_row,
-    choose,
-    choose_declaration,
-    enter,
-    evaluate_for,
-    pack,
-    positions_of,
+from yatzy.play.choice import choose, evaluate
+from yatzy.play.computer import Computer
+from yatzy.play.declarations import declare
+from yatzy.play.positions import (
+    PLACES,
+    POSITION,
+    UNDECIDED,
+    as_array,
+    pack_dice,
+    pack_position,
+    places_of,
+    reroll,
     roll_of,
+    seat_next,
+    state_key,
 )
-from yatzy.play.engine import Engine
 from yatzy.play.seeds import turn_dice
-from yatzy.rules.dice import Dice, reroll
-from yatzy.rules.position import Position
-from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.encoding import RULES, Rules
-from yatzy.solver.expectimax import evaluate_declarations
-from yatzy.solver.jit import Array, array, inlined, kernel, u64
-from yatzy.solver.lanes import LANES, lowest_bit
-from yatzy.solver.table import TABLE
-from yatzy.solver.turn import HOLD, TURN, Turn, extra_bonus, list_moves, place, workspace
+from yatzy.rules.dice import Dice
+from yatzy.rules.game import Declare, Game, Hold, Score, Turn
+from yatzy.rules.scorecard import Scorecard, Totals
+from yatzy.solver.compiled import RULES, Rules
+from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, only, u64
+from yatzy.solver.moves import SCORE, list_moves
+from yatzy.solver.table import TABLE, Table
+from yatzy.solver.workspace import WORKSPACE, Workspace
 
-SCORED = 128  # in the log, a turn is the positions held after each roll, and then SCORED + its category
+SCORED = 255  # in place of a hold, after a turn's last roll
+_NOT_CHOSEN = 0xFFFF
+_INDEX_BITS = 27  # those that a state's key leaves free, and so the limit of games side by side
+
+
+class ComputerTurn(Turn, frozen=True):
+    """The turn that the computer played, and its card afterwards."""
+
+    seed: str
+    turn: int  # its number, from 1
+    points: int
+    scorecard: Scorecard
+    totals: Totals
 
 
 @inlined
-def write_score(rules: Rules, turn: Turn, lane: int, category: int, position: Array) -> int:
-    """Move a position on to the start of its next turn. Returns the points written."""
-    placement, _ = place(rules, turn, lane, turn.roll[lane])
-    points, target = rules.points[placement, category], rules.target[placement, category]
-    upper = position[UPPER] + rules.adds[target]
-    bonus = rules.bonus * (position[UPPER] < rules.threshold) * (rules.threshold <= upper)
-    position[BANKED] += points + bonus + extra_bonus(rules, turn, lane, placement, category)
-    position[FILLED] |= 1 << category
-    position[UPPER], position[DECLARED] = upper, 0
-    position[LAYER] = position[ROLLS_LEFT] if rules.saving else position[LAYER] | rules.arms[target]
-    return points
+def _next_move(rules: Rules, work: Workspace, position: Record, margin: float) -> int:
+    """The strategy's move. It is noted in `policy` for other games in the same state with the same roll."""
+    lane, roll, rolls_left = i64(position.lane), i64(position.roll), i64(position.rolls_left)
+    noted = work.policy[u64(rolls_left), u64(roll)]
+    if noted[u64(lane)] == _NOT_CHOSEN:
+        count, highest = list_moves(rules, work, lane, roll, rolls_left)
+        noted[u64(lane)] = choose(rules, work, lane, roll, count, highest, margin)
+    return i64(noted[u64(lane)])
 
 
-@kernel(
-    array(RULES), array(TURN), TABLE, TABLE, float64, array("f8"),
-    array("i8", 3), array("i8", 2), array("u1", 3), array("i4", 2),
-)  # fmt: skip
-def play_games(
-    encoded: Array, space: Array, declarer: Any, table: Any, margin: float, allure: Array,
-    dice: Array, positions: Array, log: Array, points: Array,
-) -> None:  # fmt: skip
-    """Play `dice[turn, roll, game]` from equal positions. No roll is read before the hold that precedes it.
-
-    All games play each turn together, so that only one turn's part of the table need stay in the cache.
-    """
-    rules, turn = encoded[0], space[0]
-    for number in range(len(dice)):
-        for game in range(len(positions)):
-            positions[game, DICE] = dice[number, 0, game]
-            positions[game, ROLLS_LEFT] = rules.rolls - 1 + positions[game, LAYER] * rules.saving
-        for first in range(0, len(positions), LANES):
-            lanes, rolls_left = enter(rules, turn, positions, first)
-            if rules.declarer and not turn.declared[0]:
-                evaluate_declarations(rules, declarer, turn, lanes)
-                for lane in range(lanes):
-                    turn.declared[lane] = 1 << choose_declaration(rules, turn, lane)
-            if number or not first or rules.declarer:  # else these lanes repeat the last ones
-                evaluate_for(rules, table, turn, lanes, rolls_left, margin)
-            rolling, made = (1 << lanes) - 1, 0
-            while rolling:
-                # Choosing for all lanes before rolling for any lets the CPU overlap them.
-                waiting = rolling
-                while waiting:
-                    lane = lowest_bit(waiting)
-                    waiting &= waiting - 1
-                    count, highest = list_moves(
-                        rules, turn, lane, turn.roll[lane], positions[first + lane, ROLLS_LEFT]
-                    )
-                    move = turn.moves[
-                        choose(rules, turn, lane, turn.roll[lane], count, highest, margin, allure)
-                    ]
-                    turn.chosen[lane] = move
-                    rolling &= ~((move < HOLD) << lane)
-                waiting = rolling
-                while waiting:
-                    lane = lowest_bit(waiting)
-                    waiting &= waiting - 1
-                    game = u64(first + lane)
-                    held = positions_of(rules, positions[game, DICE], turn.chosen[lane] - HOLD)
-                    kept = (held * 0x810204081 & 0x010101010101) * 0xFF  # each bit widened to its die's byte
-                    showing = positions[game, DICE] & kept | dice[number, made + 1, game] & ~kept
-                    log[number, made, game], positions[game, DICE] = held, showing
-                    positions[game, ROLLS_LEFT] -= 1
-                    turn.roll[lane] = roll_of(rules, showing)
-                made += 1
-            for lane in range(lanes):
-                game, category = first + lane, turn.chosen[lane]
-                made = rules.rolls - 1 + turn.layer[lane] * rules.saving - positions[game, ROLLS_LEFT]
-                log[number, made, game] = SCORED + category
-                points[category, game] = write_score(rules, turn, lane, category, positions[game])
+@inlined
+def _end_turn(rules: Rules, position: Record) -> None:
+    """Score, which leaves the position at the first roll of its next turn, and `move` as it was made."""
+    outcome = rules.outcomes[u64(position.move - SCORE)]
+    upper = position.upper + outcome.upper
+    bonus = rules.upper_bonus[u64(upper)] - rules.upper_bonus[u64(position.upper)]
+    position.total += outcome.points + i64(bonus) + outcome.extra_bonus * position.armed
+    position.filled |= only(i64(outcome.category))
+    position.armed |= outcome.arms
+    position.rolls_left = rules.rolls - 1 + rules.saved[u64(position.rolls_left)]
+    position.upper, position.declared = upper, UNDECIDED
 
 
-class Games(NamedTuple):
-    ends: NDArray[np.int64]  # by game, the position after its last turn
-    log: NDArray[np.uint8]  # by turn, roll and game
-    points: NDArray[np.int32]  # by category and game
+@inlined
+def _play_seated(
+    rules: Rules, work: Workspace, positions: Array, margin: float, dice: Array, holds: Array
+) -> None:
+    """All games take each step together, which lets the CPU overlap them. No roll is read before its hold."""
+    for number in range(u64(len(positions))):
+        position = positions[number]
+        position.dice, position.move = dice[0, u64(position.game)], UNDECIDED
+        position.roll = roll_of(rules, position.dice)
+    for made in range(u64(len(dice))):
+        for number in range(u64(len(positions))):
+            position = positions[number]
+            if position.move < SCORE:
+                position.move = _next_move(rules, work, position, margin)
+        for number in range(u64(len(positions))):
+            position = positions[number]
+            if position.move < SCORE:
+                game, places = u64(position.game), places_of(rules, position.dice, i64(position.move))
+                holds[made, game] = places
+                position.dice = reroll(position.dice, places, dice[made + u64(1), game])
+                position.roll = roll_of(rules, position.dice)
+                position.rolls_left -= 1
+    for number in range(u64(len(positions))):
+        position = positions[number]
+        _end_turn(rules, position)
 
 
-def play(engine: Engine, strategy: str, card: Scorecard, dice: Array, declared: int | None = None) -> Games:
-    """Play from `card` as many turns and games as `dice` has, packed as `choice.pack` does."""
-    games = Games(
-        np.array([as_row(Position(card, (), 0, declared))]).repeat(dice.shape[2], axis=0),
-        np.empty(dice.shape, np.uint8),
-        np.zeros((len(engine.rules.categories), dice.shape[2]), np.int32),
-    )
-    with engine.reading():
-        table, margin, allure = engine.strategy(strategy)
-        must_declare = engine.rules.declared_by and len(dice) > (declared is not None)
-        declarer = engine.declarer() if must_declare else table
-        play_games(engine.encoded, workspace.turn, declarer, table, margin, allure, dice, *games)
-    return games
+@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), array("i8", 2), array("u1", 2))
+def play_turns(
+    record: Array, workspace: Array, table: Table, margin: float, positions: Array, dice: Array, holds: Array
+) -> None:
+    rules, work, first = record[0], workspace[0], i64(0)
+    while first < len(positions):
+        end, rolls_left = seat_next(rules, work, positions, first)
+        evaluate(rules, table, work, rolls_left, margin)
+        for left in range(u64(rolls_left + 1)):
+            for roll in range(u64(rules.first_roll), u64(rules.node_count)):
+                work.policy[left, roll] = _NOT_CHOSEN
+        _play_seated(rules, work, positions[first:end], margin, dice, holds)
+        first = end
 
 
-def pack_game(turns: Sequence[Sequence[Dice]]) -> NDArray[np.int64]:
-    """One game's dice for `play`. Turns may have different numbers of rolls."""
-    most = max(map(len, turns))
-    return np.array([[*map(pack, rolls), *[0] * (most - len(rolls))] for rolls in turns])[..., None]
+@kernel(array(RULES), array(POSITION), array("i8"))
+def write_sort_keys(record: Array, positions: Array, keys: Array) -> None:
+    """With the index in the low bits, since numpy's `sort` is several times faster than its `argsort`."""
+    for index in range(len(positions)):
+        keys[index] = state_key(record[0], positions[index]) << _INDEX_BITS | index
+
+
+class Games:
+    """Games that a strategy plays side by side from one card. `positions` has them, in no lasting order."""
+
+    def __init__(
+        self, computer: Computer, strategy: str, card: Scorecard, count: int = 1, declared: str | None = None
+    ) -> None:
+        self._computer, self._strategy = computer, strategy
+        self.positions = as_array([pack_position(card, (), card.rolls - 1, declared)]).repeat(count)
+        self.positions["game"] = np.arange(count)
+
+    def play_turn(self, dice: NDArray[np.int64]) -> NDArray[np.uint8]:
+        """With packed `dice[roll, game]`. Returns the packed places that were held after each of them."""
+        computer, holds = self._computer, np.full(dice.shape, SCORED, np.uint8)
+        table, margin, _ = computer.strategy(self._strategy)
+        if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
+            self._sort_by_state()
+            self.positions["dice"] = dice[0, self.positions["game"]]
+            declare(computer, self.positions)
+        self._sort_by_state()
+        computer.run(play_turns, table, margin, self.positions, dice, holds)
+        return holds
+
+    def _sort_by_state(self) -> None:
+        """Neighbours in one state share its evaluation. Among many games, few turns need one of their own."""
+        if len(self.positions) > 1:
+            keys = np.empty(len(self.positions), np.int64)
+            write_sort_keys.run(self._computer.compiled.record, self.positions, keys)
+            keys.sort()
+            self.positions = self.positions.take(keys & (1 << _INDEX_BITS) - 1)
+
+    @property
+    def totals(self) -> NDArray[np.int32]:
+        """By game."""
+        totals = np.empty(len(self.positions), np.int32)
+        totals[self.positions["game"]] = self.positions["total"]
+        return totals
+
+
+def _pack_turn(rolls: Sequence[Dice]) -> NDArray[np.int64]:
+    return np.array([*map(pack_dice, rolls)]).reshape(-1, 1)
+
+
+def final_totals(
+    computer: Computer, strategies: Sequence[str], schedule: Sequence[Sequence[Dice]]
+) -> list[int]:
+    """What each strategy scores in a whole game with these dice."""
+    players = [Games(computer, strategy, computer.empty_card) for strategy in strategies]
+    for dice in map(_pack_turn, schedule):
+        for games in players:
+            games.play_turn(dice)
+    return [int(games.totals[0]) for games in players]
 
 
 def computer_turn(
-    engine: Engine, strategy: str, card: Scorecard, seed: str, declared: int | None
-) -> dict[str, Any]:
+    computer: Computer, strategy: str, card: Scorecard, seed: str, declared: str | None
+) -> ComputerTurn:
+    """The kernel decides, and the rules then make its moves."""
     card.require_unfinished()
-    number = len(card.scores) + 1
-    fresh = turn_dice(engine.rules, seed, number, card.rolls)
-    log = iter(play(engine, strategy, card, pack_game([fresh]), declared).log[0, :, 0].tolist())
-    dice = fresh[0]
-    rolls: list[dict[str, Any]] = []
-    while (entry := next(log)) < SCORED:
-        rolls.append({"dice": dice, "hold": POSITIONS[entry]})
-        dice = reroll(dice, POSITIONS[entry], fresh[len(rolls)])
-    rolls.append({"dice": dice, "hold": None})
-    points, card = Position(card, dice, card.rolls - len(rolls), declared).score(entry - SCORED)
-    return {
-        "seed": seed,
-        "turn": number,
-        "rolls": rolls,
-        "category": engine.rules.categories[entry - SCORED].id,
-        "points": points,
-        "scorecard": card.to_json(),
-        "totals": card.totals(),
-    }
+    rules, number = computer.rules, len(card.scores) + 1
+    rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, card, 1, declared)
+    holds = games.play_turn(_pack_turn(rolls))[:, 0].tolist()
+    outcome = rules.outcomes[games.positions[0]["move"] - SCORE]
+    category, game = computer.category_ids[outcome.category], Game(card)
+    fresh, held = iter(rolls), iter(holds)
+    while not game.turns:
+        if Declare in game.awaits:
+            game = game.apply(Declare(category))
+        elif Score not in game.awaits:
+            game = game.apply(game.throw_of(next(fresh)))
+        else:
+            game = game.apply(Score(category) if (places := next(held)) == SCORED else Hold(PLACES[places]))
+    after = game.scorecard
+    return ComputerTurn(game.turns[0].rolls, category, seed, number, outcome.points, after, after.totals)

@@ -1,78 +1,62 @@
 """Checking a recorded game against the rules, and against a seed's dice."""
 
-from collections import Counter
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from yatzy.errors import Code, Refusal, as_object, invalid
+from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.seeds import roll_dice
-from yatzy.rules.dice import Dice, parse_dice, parse_hold, reroll
-from yatzy.rules.position import Position, parse_declared
+from yatzy.rules.dice import as_dice
+from yatzy.rules.game import Declare, Game, Hold, Roll, Score, Throw, Turn
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.values import as_tuple
 
 
-class PlayedTurn(NamedTuple):
-    positions: list[Position]  # after each roll
-    holds: list[tuple[int, ...]]  # after each roll but the last
-    category: int
-    points: int
-    after: Scorecard
+def replay(rules: RuleSet, turns: Iterable[Turn], seed: str | None) -> Game:
+    """The game after these turns. A refusal points at the first turn and roll that cannot be."""
+    game = Game(Scorecard(rules))
+    for index, turn in enumerate(turns):
+        if not game.scorecard.turns_left:
+            raise invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
+        with within("turns", index):
+            game = _replay_turn(game, turn, seed)
+    return game
 
 
-def replay(rules: RuleSet, turns: object, seed: str | None) -> list[PlayedTurn]:
-    """The turns of a game from its start. A refusal points at the first turn and roll that cannot be."""
-    if type(turns) is not list or len(turns) > len(rules.categories):
-        raise invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
-    card, played = Scorecard(rules, {}), []
-    for number, turn in enumerate(turns):
-        try:
-            played.append(_replay_turn(card, turn, seed))
-        except Refusal as refusal:
-            raise refusal.under("turns", number) from None
-        card = played[-1].after
-    return played
-
-
-def _replay_turn(card: Scorecard, turn: object, seed: str | None) -> PlayedTurn:
-    rules, fields = card.rules, as_object(turn, ("rolls", "category"))
-    category, rolls = rules.find(fields.get("category"), "category"), fields.get("rolls")
-    declared = parse_declared(card, fields["category"], "category") if rules.declared_by else None
-    if type(rolls) is not list or not rolls:
+def _replay_turn(game: Game, turn: Turn, seed: str | None) -> Game:
+    if not isinstance(turn, Turn):
+        raise invalid("Must be a Turn.")
+    card, rolls = game.scorecard, as_tuple(turn.rolls)
+    card.rules.find(turn.category, "category")
+    if not rolls:
         raise invalid("Must be a list of one roll or more.", "rolls")
     if len(rolls) > card.rolls:
         raise Refusal(Code.IMPOSSIBLE_GAME, f"This turn has only {card.rolls} rolls.", "rolls", card.rolls)
-    positions, holds = [], []
-    before: Dice = ()
-    hold: tuple[int, ...] = ()
-    for made, roll in enumerate(rolls, 1):
-        try:
-            dice = parse_dice(as_object(roll, ("dice", "hold")).get("dice"), rules.dice)
-            if seed:
-                _check_dealt(
-                    dice, reroll(before, hold, roll_dice(seed, len(card.scores) + 1, made, rules.dice))
-                )
-            elif dice != reroll(before, hold, dice):
-                _check_reappear(dice, [before[i] for i in hold])
-            if made < len(rolls):
-                before, hold = dice, parse_hold(roll.get("hold"), rules.dice)
-                if len(hold) == rules.dice:
-                    raise Refusal(Code.IMPOSSIBLE_GAME, "Holding all dice is not a move.", "hold")
-                holds.append(hold)
-            elif roll.get("hold") not in (None, []):
+    for index, roll in enumerate(rolls):
+        game = _declared_if_due(game, turn)
+        with within("rolls", index):
+            game = game.apply(_throw(game, roll, seed))
+        game = _declared_if_due(game, turn)
+        with within("rolls", index):
+            if index + 1 < len(rolls):
+                game = game.apply(Hold(roll.hold))
+            elif roll.hold is not None and as_tuple(roll.hold) != ():
                 raise Refusal(Code.IMPOSSIBLE_GAME, "Nothing is held after the last roll: send null.", "hold")
-        except Refusal as refusal:
-            raise refusal.under("rolls", made - 1) from None
-        positions.append(Position(card, dice, card.rolls - made, declared))
-    return PlayedTurn(positions, holds, category, *positions[-1].score(category))
+    return game.apply(Score(turn.category))
 
 
-def _check_dealt(dice: Dice, dealt: Dice) -> None:
-    if dice != dealt:
-        raise Refusal(
-            Code.DICE_MISMATCH, "These are not the dice that the seed deals after the holds made.", "dice"
-        )
+def _declared_if_due(game: Game, turn: Turn) -> Game:
+    """A record does not say when its category was declared, since the rules do."""
+    return game.apply(Declare(turn.category)) if Declare in game.awaits else game
 
 
-def _check_reappear(dice: Dice, held: list[int]) -> None:
-    if Counter(held) - Counter(dice):
-        raise Refusal(Code.IMPOSSIBLE_GAME, f"The held dice {held} are not all in this roll.", "dice")
+def _throw(game: Game, roll: Roll, seed: str | None) -> Throw:
+    if not isinstance(roll, Roll):
+        raise invalid("Must be a Roll.")
+    if seed is None:
+        return Throw(roll.dice)
+    card = game.scorecard
+    dealt = game.throw_of(roll_dice(seed, len(card.scores) + 1, len(game.rolls) + 1, card.rules.dice))
+    if as_dice(roll.dice, card.rules.dice) != dealt.dice:
+        detail = "These are not the dice that the seed deals after the holds made."
+        raise Refusal(Code.DICE_MISMATCH, detail, "dice")
+    return dealt

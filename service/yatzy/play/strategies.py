@@ -4,18 +4,17 @@
 the rules. `greedy` takes the most tempting move. `casual` does too, of those that cost it little.
 """
 
-from collections import Counter
-from functools import cache
 from math import comb, inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from yatzy.rules.ruleset import MAX_CATEGORIES, RuleSet
+from yatzy.rules.bits import members, only
+from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.solver.build import last_turn_values
-from yatzy.solver.lattice import lattice
-from yatzy.solver.layout import UPPER_TOTALS, saved_layers, slots
+from yatzy.solver.compiled import CompiledRules
+from yatzy.solver.layout import UPPER_TOTALS
 from yatzy.solver.table import Table
 
 STRATEGIES = ("optimal", "classic", "casual", "greedy")  # strongest first
@@ -30,58 +29,45 @@ SAVED_ROLL = 0.4  # of the average category's worth
 
 
 class Strategy(NamedTuple):
-    """As kernels take it."""
-
-    table: tuple[Any, ...]
+    table: Table
     margin: float  # the expected points that it will give up for a more tempting move
-    allure: NDArray[np.float64]
+    is_exact: bool  # or else its table is a guess
 
 
-@cache
-def allure(dice: int) -> NDArray[np.float64]:
-    """How tempting each node is: the most of a kind, then the fewest other dice, then the highest face."""
-
-    def rank(faces: tuple[int, ...]) -> int:
-        alike, face = max(((count, face) for face, count in Counter(faces).items()), default=(0, 0))
-        return 100 * alike - 10 * (len(faces) - alike) + face
-
-    return np.array([rank(faces) for faces in lattice(dice).faces], np.float64)
-
-
-@cache
-def guess(rules: RuleSet) -> Table:
+def guess(compiled: CompiledRules) -> Table:
     """A state's worth to `classic`: its open categories, its chance of the bonus and its saved rolls."""
-    cost = np.zeros(MAX_CATEGORIES, np.float32)
-    for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(rules), strict=True)):
+    rules, cost = compiled.rules, np.zeros(MAX_CATEGORIES, np.float32)
+    for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(compiled), strict=True)):
         cost[i] = (
             alone if category.section == "upper" else LOWER_WORTH * alone + HOPE * rules.highest_points[i]
         )
 
-    prospects = _bonus_prospects(rules)
-    masks = np.arange(rules.everything + 1)
-    layers = max(2, saved_layers(rules, len(rules.categories)))
+    prospects = _bonus_prospects(compiled)
+    filled = np.arange(rules.everything + 1)
+    layers = max(2, compiled.layout.saved_layers(len(rules.categories)))
     rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)])
     # Saved rolls are worth less with fewer turns to spend them in, so each count of turns has a block.
-    turns_left = (len(rules.categories) - np.bitwise_count(masks).astype(np.intp)) * rules.saving
+    turns_left = (len(rules.categories) - np.bitwise_count(filled).astype(np.intp)) * rules.saving
     worth = SAVED_ROLL * cost.sum() / len(rules.categories)
     values = np.zeros((turns_left.max() + 1, rows[-1]), np.float32)
     turns = np.arange(len(values))[:, None]
     saved = worth * turns * np.log1p(np.arange(layers) / np.maximum(turns, 1))
     for first, end, prospect in zip(rows, rows[1:], prospects, strict=False):
         values[:, first:end] = (saved[:, :, None] + prospect).reshape(len(values), -1)
-    start = turns_left * rows[-1] + rows[masks & rules.upper]
+    start = turns_left * rows[-1] + rows[filled & rules.upper]
     return Table(start.astype(np.uint32), values.ravel(), cost=cost)
 
 
-def _bonus_prospects(rules: RuleSet) -> list[NDArray[np.float64]]:
+def _bonus_prospects(compiled: CompiledRules) -> list[NDArray[np.float64]]:
     """The bonus times its chance, by filled upper categories and slot, if each gets one turn."""
+    rules, layout = compiled.rules, compiled.layout
     threshold, bonus = rules.upper_bonus or (0, 0)
     hit = 1 - (5 / 6) ** rules.rolls  # that a die ends on the wanted face
     totals = np.arange(UPPER_TOTALS)
     chance = {rules.upper: (totals >= threshold).astype(np.float64)}
     for filled in reversed(range(rules.upper)):
-        category = (~filled & filled + 1).bit_length() - 1
-        later, face = chance[filled | 1 << category], rules.categories[category].pattern.face or 0
+        category = next(members(rules.upper & ~filled))
+        later, face = chance[filled | only(category)], rules.categories[category].pattern.face or 0
         chance[filled] = sum(  # type: ignore[assignment]
             comb(rules.dice, n)
             * hit**n
@@ -89,8 +75,7 @@ def _bonus_prospects(rules: RuleSet) -> list[NDArray[np.float64]]:
             * later.take(totals + n * face, mode="clip")
             for n in range(rules.dice + 1)
         )
-    width, _, total = slots(rules)
     return [
-        np.append(0, BONUS_FAITH * bonus * chance[filled][total[filled, 1 : width[filled]]])
+        np.append(0, BONUS_FAITH * bonus * chance[filled][layout.total[filled, 1 : layout.width[filled]]])
         for filled in range(rules.upper + 1)
     ]

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import permutations, product
 from typing import Literal, TypeAlias
 
-from yatzy.rules.dice import FACES, Roll, all_rolls
+from yatzy.rules.dice import FACES, Faces, all_rolls
 
 LANGUAGES = ("en", "da", "sv")
 
@@ -30,7 +30,7 @@ class Pattern:
     def takes_any_dice(self) -> bool:
         return not (self.face or self.groups or self.straight or self.run)
 
-    def matches(self, roll: Roll) -> Iterator[int]:
+    def matches(self, roll: Faces) -> Iterator[int]:
         """The sum of the matched dice, for each way in which the roll fits."""
         shown = Counter(roll)
         if self.face:
@@ -51,14 +51,14 @@ class Pattern:
         else:
             yield sum(roll)
 
-    def score(self, roll: Roll) -> int:
+    def score(self, roll: Faces) -> int:
         matched = max(self.matches(roll), default=0)
         if not matched or self.points == "matched":
             return matched
         return sum(roll) if self.points == "all" else self.points
 
 
-@cache
+@lru_cache(maxsize=256)
 def scores(pattern: Pattern, dice: int) -> tuple[int, ...]:
     """The points of every roll, in the order of `all_rolls`. Rule sets share most of their patterns."""
     return tuple(map(pattern.score, all_rolls(dice)))
@@ -67,7 +67,7 @@ def scores(pattern: Pattern, dice: int) -> tuple[int, ...]:
 @dataclass(frozen=True)
 class Category:
     id: str
-    names: Names
+    names: Names = field(compare=False)
     pattern: Pattern
 
     @property

@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement
 from typing import TypeAlias
 
 from yatzy.errors import invalid
+from yatzy.rules.values import as_integer, as_tuple
 
 FACES = range(1, 7)
 MAX_DICE = 6
@@ -12,36 +13,52 @@ MAX_DICE = 6
 Dice: TypeAlias = tuple[int, ...]
 """Faces in table order."""
 
-Roll: TypeAlias = tuple[int, ...]
+Faces: TypeAlias = tuple[int, ...]
 """Faces in ascending order: all that matters to a score."""
+
+Places: TypeAlias = tuple[int, ...]
+"""Where some dice lie on the table, from 0 and ascending."""
 
 
 @cache
-def all_rolls(count: int) -> tuple[Roll, ...]:
+def all_rolls(count: int) -> tuple[Faces, ...]:
     return tuple(combinations_with_replacement(FACES, count))
 
 
-def parse_dice(value: object, count: int) -> Dice:
-    if type(value) is not list or len(value) != count:
+def as_dice(value: object, count: int) -> Dice:
+    dice = as_tuple(value)
+    if dice is None or len(dice) != count:
         raise invalid(f"Must be a list of {count} dice.", "dice")
-    for position, face in enumerate(value):
+    for face in dice:
         if type(face) is not int or not 1 <= face <= 6:
-            raise invalid("A die is an integer from 1 to 6.", "dice", position)
-    return tuple(value)
+            return tuple([_as_face(face, place) for place, face in enumerate(dice)])
+    return dice
 
 
-def parse_hold(value: object, count: int) -> tuple[int, ...]:
-    """The positions of held dice, ascending."""
-    if type(value) is not list or len(value) > count:
+def _as_face(value: object, place: int) -> int:
+    if (face := as_integer(value)) is None or face not in FACES:
+        raise invalid("A die is an integer from 1 to 6.", "dice", place)
+    return face
+
+
+def as_places(value: object, count: int) -> Places:
+    given = as_tuple(value)
+    if given is None or len(given) > count:
         raise invalid(f"Must be a list of fewer than {count} positions.", "hold")
-    for index, position in enumerate(value):
-        if type(position) is not int or not 0 <= position < count:
+    places: list[int] = []
+    for index, place in enumerate(map(as_integer, given)):
+        if place is None or not 0 <= place < count:
             raise invalid(f"A position is an integer from 0 to {count - 1}.", "hold", index)
-        if position in value[:index]:
-            raise invalid(f"Position {position} is held twice.", "hold", index)
-    return tuple(sorted(value))
+        if place in places:
+            raise invalid(f"Position {place} is held twice.", "hold", index)
+        places.append(place)
+    return tuple(sorted(places))
 
 
-def reroll(dice: Dice, hold: tuple[int, ...], fresh: Dice) -> Dice:
-    """Each die that is not held takes the fresh face at its position."""
-    return tuple([dice[i] if i in hold else face for i, face in enumerate(fresh)])
+def kept_faces(dice: Dice, hold: Places) -> Faces:
+    return tuple(sorted([dice[place] for place in hold]))
+
+
+def reroll(dice: Dice, hold: Places, fresh: Dice) -> Dice:
+    """Each die that is not held takes the fresh face at its place."""
+    return tuple([dice[place] if place in hold else face for place, face in enumerate(fresh)])

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,58 +19,81 @@ DEFAULT_RULESET = "yatzy"
 MAX_FILE_BYTES = 64 * 1024
 
 Document = dict[str, Any]
+Notify = Callable[[str], object]
 
 
 def load_rulesets(
-    house_rules: Path | None = None, notify: Callable[[str], object] = lambda notice: None
+    house_rules: Path | None = None, notify: Notify = lambda notice: None
 ) -> dict[str, RuleSet]:
-    """Every rule set by id, the default and its family first.
+    """Every rule set by id, the default and its family first."""
+    files = RuleFiles(house_rules, notify)
+    rulesets = {name: files.load(name) for name in files.paths}
+    return {
+        name: rulesets[name] for name in sorted(rulesets, key=lambda n: not n.startswith(DEFAULT_RULESET))
+    }
+
+
+class RuleFiles:
+    """The built-in files and those in a folder. Each is read when it is first needed.
 
     A bad file raises SetupError. `notify` hears of what is allowed, and yet may not be what was meant.
     """
-    paths = dict(_files(BUILTIN, notify))
-    for name, path in _files(house_rules, notify) if house_rules else ():
-        if name in paths:
-            raise SetupError(f"{path}: there is already a rule set {name!r}. Rename the file.")
-        paths[name] = path
-    documents: dict[str, Document] = {}
-    rulesets: dict[str, RuleSet] = {}
 
-    def load(name: str, heirs: tuple[str, ...]) -> Document:
-        if name not in documents:
+    def __init__(self, house_rules: Path | None, notify: Notify) -> None:
+        self.paths, self._notify = {path.stem: path for path in _files(BUILTIN, notify)}, notify
+        self._builtin = self.paths.copy()
+        for path in _files(house_rules, notify) if house_rules else ():
+            self.paths[_new_id(path, self.paths)] = path
+        self._documents: dict[str, Document] = {}
+        self._rulesets: dict[str, RuleSet] = {}
+
+    def load_file(self, path: Path) -> RuleSet:
+        """A file from elsewhere, which may also extend one beside it."""
+        name, beside = _new_id(path, self._builtin), path.parent.glob("*.toml")
+        self.paths |= {other.stem: other for other in beside} | self._builtin | {name: path}
+        return self.load(name)
+
+    def load(self, name: str, heirs: tuple[str, ...] = ()) -> RuleSet:
+        if name not in self._rulesets:
             try:
-                own = _read(paths[name])
-                parent = own.pop("extends", None)
-                if parent is not None and parent not in paths:
-                    raise invalid(unknown("rule set", parent, paths), "extends")
-                if parent in (*heirs, name):
-                    raise invalid(f"{name} would extend itself.", "extends")
-                documents[name] = _extend(load(parent, (*heirs, name)) if parent else {}, own)
-                rulesets[name] = _build(name, documents[name])
-                if paths[name].parent != BUILTIN:
-                    for notice in slips.review(rulesets[name], rulesets.get(parent), own):
-                        notify(f"{paths[name]}: {notice}")
+                self._rulesets[name] = self._load_anew(name, heirs)
             except Refusal as refusal:
                 key = repr(".".join(map(str, refusal.path)))[1:-1]  # one line, whatever a key holds
-                raise SetupError(f"{paths[name]}: {key}: {refusal.detail}") from None
-        return documents[name]
+                raise SetupError(f"{self.paths[name]}: {key}: {refusal.detail}") from None
+        return self._rulesets[name]
 
-    for name in paths:
-        load(name, ())
-    return {name: rulesets[name] for name in sorted(paths, key=lambda n: not n.startswith(DEFAULT_RULESET))}
+    def _load_anew(self, name: str, heirs: tuple[str, ...]) -> RuleSet:
+        own = _read(self.paths[name])
+        extends = own.pop("extends", None)
+        if extends is not None and extends not in self.paths:
+            raise invalid(unknown("rule set", extends, self.paths), "extends")
+        if extends in (*heirs, name):
+            raise invalid(f"{name} would extend itself.", "extends")
+        parent = self.load(extends, (*heirs, name)) if extends else None
+        self._documents[name] = _extend(self._documents.get(extends, {}), own)
+        rules = _build(name, self._documents[name])
+        for notice in () if name in self._builtin else slips.review(rules, parent, own):
+            self._notify(f"{self.paths[name]}: {notice}")
+        return rules
 
 
-def _files(directory: Path, notify: Callable[[str], object]) -> Iterator[tuple[str, Path]]:
+def _new_id(path: Path, taken: Container[str]) -> str:
+    if not (match := re.fullmatch(r"([a-z0-9][a-z0-9-]{0,63})\.toml", path.name.lower())):
+        raise SetupError(f"{path}: name the file ID.toml, with an ID of up to 64 of a-z, 0-9 and '-'.")
+    if match[1] in taken:
+        raise SetupError(f"{path}: there is already a rule set {match[1]!r}. Rename the file.")
+    return match[1]
+
+
+def _files(directory: Path, notify: Notify) -> Iterator[Path]:
+    """Those that are meant to be rule sets."""
     unread = []
     for path in sorted(directory.iterdir(), key=lambda path: path.stem):
-        name = path.name.lower()
         # Hidden entries are editors' lock files and the innards of a Kubernetes ConfigMap.
-        if name.startswith("."):
+        if path.name.startswith("."):
             continue
-        if match := re.fullmatch(r"([a-z0-9][a-z0-9-]{0,63})\.toml", name):
-            yield match[1], path
-        elif name.endswith((".toml", ".toml.txt")):
-            raise SetupError(f"{path}: name the file ID.toml, with an ID of up to 64 of a-z, 0-9 and '-'.")
+        if path.name.lower().endswith((".toml", ".toml.txt")):
+            yield path
         else:
             unread.append(repr(path.name + "/" * path.is_dir()))
     if unread:

@@ -7,6 +7,7 @@ from marshmallow import Schema, ValidationError, fields, pre_load
 from marshmallow.validate import Length, OneOf, Range
 
 from yatzy.errors import invalid, unknown
+from yatzy.rules.bits import members
 from yatzy.rules.category import LANGUAGES
 from yatzy.rules.dice import MAX_DICE
 from yatzy.rules.ruleset import MAX_POINTS, MAX_ROLLS, RuleSet
@@ -130,12 +131,8 @@ def check_ruleset(rules: RuleSet) -> None:
     for i, category in enumerate(rules.categories):
         if not any(points[i] for points in rules.points.values()):
             raise invalid(f"No roll of {rules.dice} dice fits this category.", "categories", category.id)
-        if (face := category.pattern.face) and rules.own[face] != 1 << i:
+        if (face := category.pattern.face) and next(members(rules.own(face))) != i:
             raise invalid(f"Face {face} already has its upper category.", "categories", category.id, "face")
-    if rules.upper_bonus and not rules.bonus_in_reach(0, 0):
-        most = rules.upper_headroom[0]
-        detail = f"The upper section holds at most {most}. Lower the threshold, or set upper_bonus = false."
-        raise invalid(detail, "upper_bonus", "threshold")
     if rules.saving and rules.declared_by:
         raise invalid("Declaring cannot be combined with saving.", "declared_by")
     if joker := rules.joker:
@@ -147,3 +144,7 @@ def check_ruleset(rules: RuleSet) -> None:
             raise invalid("Jokers cannot be combined with a fixed or declared order.", "joker")
         if rules.saving:
             raise invalid("Jokers cannot be combined with saving.", "joker")
+    if rules.upper_bonus and not rules.bonus_in_reach(0, 0):
+        most = rules.upper_headroom[0]
+        detail = f"The upper section holds at most {most}. Lower the threshold, or set upper_bonus = false."
+        raise invalid(detail, "upper_bonus", "threshold")

@@ -1,11 +1,14 @@
 """A moment within a turn: a card, the dice on the table and the rolls that remain."""
 
-from typing import Any, NamedTuple
+from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from yatzy.errors import Code, Refusal, invalid
-from yatzy.rules.dice import Dice, parse_dice
-from yatzy.rules.ruleset import Placement, RuleSet, first_open
-from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.bits import Categories, first_open, has, only
+from yatzy.rules.dice import Dice, as_dice
+from yatzy.rules.outcomes import Outcome, Placement
+from yatzy.rules.scorecard import Scorecard, Totals
+from yatzy.rules.values import at_least
 
 REASONS = {
     "filled": "is already filled",
@@ -15,19 +18,31 @@ REASONS = {
 }
 
 
-def parse_declared(card: Scorecard, value: object, key: str = "declared") -> int | None:
-    """The category that was chosen ahead for this turn, if one is given."""
-    if value is None:
-        return None
+class CategoryOption(Struct, frozen=True):
+    """What one category offers the dice."""
+
+    id: str
+    legal: bool
+    points: int
+    reason: str | None  # a key of REASONS, unless it is legal
+
+
+class ScoreResult(Struct, frozen=True):
+    """The points that a turn wrote, and the card with them."""
+
+    points: int
+    scorecard: Scorecard
+    totals: Totals
+
+
+def require_declarable(card: Scorecard, category: str, key: str) -> None:
     rules = card.rules
     if not rules.declared_by:
         raise invalid(f"{rules.id} has no declarations.", key)
-    declared = rules.find(value, key)
-    if not card.playable >> declared & 1:
+    if not has(card.playable, rules.find(category, key)):
         card.require_unfinished()
         choices = ", ".join(rules.ids(card.playable))
-        raise Refusal(Code.ILLEGAL_CATEGORY, f"{value} cannot be declared. Open now: {choices}.", key)
-    return declared
+        raise Refusal(Code.ILLEGAL_CATEGORY, f"{category} cannot be declared. Open now: {choices}.", key)
 
 
 def _rolls_that_can_be_left(card: Scorecard) -> str:
@@ -37,63 +52,62 @@ def _rolls_that_can_be_left(card: Scorecard) -> str:
     return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
 
 
-class Position(NamedTuple):
-    card: Scorecard
+class Position(Struct, frozen=True):
+    """A moment after a roll. Making one that the rules do not allow raises a Refusal."""
+
+    scorecard: Scorecard
     dice: Dice
     rolls_left: int = 0
-    declared: int | None = None
+    declared: str | None = None  # the category that was chosen ahead for this turn
 
-    @classmethod
-    def parse(cls, rules: RuleSet, fields: dict[str, Any]) -> "Position":
-        """A position from `dice`, `scorecard`, `declared` and an integer `rolls_left`, by default 0."""
-        card = Scorecard.parse(rules, fields.get("scorecard"))
-        dice = parse_dice(fields.get("dice"), rules.dice)
-        declared = parse_declared(card, fields.get("declared"))
-        if declared is None and rules.declared_by and card.turns_left:
+    def __post_init__(self) -> None:
+        card = self.scorecard
+        rules = card.rules
+        force_setattr(self, "dice", as_dice(self.dice, rules.dice))
+        if self.declared is not None:
+            require_declarable(card, self.declared, "declared")
+        elif rules.declared_by and card.turns_left:
             raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
-        rolls_left = fields.get("rolls_left", 0)
-        if not 0 <= rolls_left < card.rolls:
+        if type(self.rolls_left) is not int:
+            force_setattr(self, "rolls_left", at_least(0, self.rolls_left, "rolls_left"))
+        if not 0 <= self.rolls_left < card.rolls:
             raise invalid(_rolls_that_can_be_left(card), "rolls_left")
-        return cls(card, dice, rolls_left, declared)
 
-    @property
-    def placement(self) -> Placement:
-        return self.card.rules.placement(tuple(sorted(self.dice)), self.card.filled)
+    def _place(self) -> tuple[Placement, Categories]:
+        """The dice's placement, and the categories that they may go in."""
+        rules, filled = self.scorecard.rules, self.scorecard.filled
+        placement = rules.placement(tuple(sorted(self.dice)), filled)
+        if self.declared:
+            return placement, only(rules.index[self.declared])
+        return placement, first_open(placement.tiers, filled)
 
-    def legal(self, placement: Placement) -> int:
-        return first_open(placement.tiers, self.card.filled) if self.declared is None else 1 << self.declared
-
-    def reason(self, category: int) -> str:
-        """Why the dice may not go in a category that is not legal: a key of REASONS."""
-        if self.card.filled >> category & 1:
+    def _reason(self, category: int) -> str:
+        """Why the dice may not go in a category that is not legal."""
+        if has(self.scorecard.filled, category):
             return "filled"
-        if not self.card.playable >> category & 1:
+        if not has(self.scorecard.playable, category):
             return "out-of-order"
-        return "joker-restricted" if self.declared is None else "not-declared"
+        return "not-declared" if self.declared else "joker-restricted"
 
-    def categories(self) -> list[dict[str, Any]]:
-        placement = self.placement
-        legal = self.legal(placement)
-        return [
-            {
-                "id": name,
-                "legal": bool(legal >> i & 1),
-                "points": placement.points[i],
-                "reason": None if legal >> i & 1 else self.reason(i),
-            }
-            for name, i in self.card.rules.index.items()
-        ]
+    def categories(self) -> tuple[CategoryOption, ...]:
+        placement, legal = self._place()
+        options = []
+        for name, (category, points, *_) in zip(self.scorecard.rules.index, placement.outcomes, strict=True):
+            reason = None if has(legal, category) else self._reason(category)
+            options.append(CategoryOption(name, reason is None, points, reason))
+        return tuple(options)
 
-    def score(self, category: int) -> tuple[int, Scorecard]:
-        """End the turn: the points written, and the card with them."""
-        card, rules, placement = self.card, self.card.rules, self.placement
-        legal = self.legal(placement)
-        if not legal >> category & 1:
+    def outcome(self, category: str) -> Outcome:
+        """What scoring in a category would do, if it is legal."""
+        card, (placement, legal) = self.scorecard, self._place()
+        if not has(legal, index := card.rules.find(category, "category")):
             card.require_unfinished()
-            name, why = rules.categories[category].id, REASONS[self.reason(category)]
-            detail = f"{name} {why}. These dice may go in: {', '.join(rules.ids(legal))}."
+            why, choices = REASONS[self._reason(index)], ", ".join(card.rules.ids(legal))
+            detail = f"{category} {why}. These dice may go in: {choices}."
             raise Refusal(Code.ILLEGAL_CATEGORY, detail, "category")
-        pays = card.armed and placement.paying >> category & 1
-        extra_bonus = rules.joker.extra_bonus if rules.joker and pays else 0
-        points = placement.points[category]
-        return points, card.write(category, points, extra_bonus, self.rolls_left * rules.saving)
+        return placement.outcomes[index]
+
+    def score(self, category: str) -> ScoreResult:
+        outcome = self.outcome(category)
+        card = self.scorecard.after(outcome, self.rolls_left)
+        return ScoreResult(outcome.points, card, card.totals)

@@ -1,15 +1,17 @@
-"""A whole game's rules. A set of categories is a bit mask, with bit i for the i-th in card order."""
+"""A whole game's rules, and the outcomes that follow from them."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from yatzy.errors import Code, Refusal, clip, invalid, unknown
+from yatzy.rules.bits import Categories, has, has_all, members, only
 from yatzy.rules.category import Category, Names, scores
-from yatzy.rules.dice import FACES, Roll, all_rolls
+from yatzy.rules.dice import Faces, all_rolls
+from yatzy.rules.outcomes import Outcome, Placement
 
 MAX_CATEGORIES = 22
 MAX_ROLLS = 6
@@ -33,22 +35,6 @@ class Joker:
     extra_bonus_in: Literal["any", "own"] = "any"
 
 
-class Placement(NamedTuple):
-    """Where a roll may go and what it earns there."""
-
-    tiers: tuple[int, ...]
-    points: tuple[int, ...]
-    paying: int = 0  # the categories in which it earns the extra bonus, on a card that is armed for it
-
-
-def first_open(tiers: Iterable[int], filled: int) -> int:
-    """The open categories of the first tier that has any. Orders of play and jokers are both tiers."""
-    for tier in tiers:
-        if tier & ~filled:
-            return tier & ~filled
-    return 0
-
-
 def not_written(name: str) -> str | None:
     """Why a row that a paper card has, such as "Bonus" or "Total", is not on this one."""
     if not re.search("bonus|total|sum", name, re.IGNORECASE):
@@ -59,10 +45,10 @@ def not_written(name: str) -> str | None:
     )
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False)
 class RuleSet:
     id: str
-    names: Names
+    names: Names = field(compare=False)
     categories: tuple[Category, ...]  # in card order, which starts with the upper section
     dice: int = 5
     rolls: int = 3
@@ -72,13 +58,18 @@ class RuleSet:
     upper_bonus: UpperBonus | None = None
     joker: Joker | None = None
 
+    def __repr__(self) -> str:
+        return f"<RuleSet {self.id}>"
+
+    # The categories
+
     @cached_property
     def index(self) -> dict[str, int]:
         return {category.id: i for i, category in enumerate(self.categories)}
 
     def find(self, name: object, *path: str | int) -> int:
         """The place on the card of the category that a client names."""
-        if type(name) is not str:
+        if not isinstance(name, str):
             raise invalid("Must be a category id.", *path)
         if name not in self.index:
             raise self.unknown_category(name, *path)
@@ -88,127 +79,157 @@ class RuleSet:
         detail = not_written(name) or unknown("category", name, self.index)
         return Refusal(Code.UNKNOWN_CATEGORY, detail, *path)
 
-    def mask(self, test: Callable[[Category], object]) -> int:
-        return sum(1 << i for i, category in enumerate(self.categories) if test(category))
+    def where(self, test: Callable[[Category], object]) -> Categories:
+        return sum(only(i) for i, category in enumerate(self.categories) if test(category))
 
-    def ids(self, mask: int) -> list[str]:
-        return [name for name, i in self.index.items() if mask >> i & 1]
-
-    @cached_property
-    def everything(self) -> int:
-        return (1 << len(self.categories)) - 1
+    def ids(self, categories: Categories) -> list[str]:
+        return [name for name, i in self.index.items() if categories >> i & 1]
 
     @cached_property
-    def upper(self) -> int:
-        return self.mask(lambda category: category.section == "upper")
+    def everything(self) -> Categories:
+        return self.where(lambda category: True)
 
     @cached_property
-    def yatzy(self) -> int:
-        """The categories that ask for all dice alike."""
-        return self.mask(lambda category: category.pattern.groups == (self.dice,))
+    def upper(self) -> Categories:
+        return self.where(lambda category: category.section == "upper")
 
     @cached_property
-    def hands(self) -> int:
-        """The categories that anyone sees at a glance: straights, and groups that take all the dice."""
-        return self.mask(lambda c: c.pattern.straight or c.pattern.run or sum(c.pattern.groups) == self.dice)
+    def yatzy(self) -> Categories:
+        """Those that ask for all dice alike."""
+        return self.where(lambda category: category.pattern.groups == (self.dice,))
 
     @cached_property
-    def joker_category(self) -> int:
-        return 1 << self.index[self.joker.category] if self.joker else 0
+    def hands(self) -> Categories:
+        """Those that anyone sees at a glance: straights, and groups that take all the dice."""
+        return self.where(lambda c: c.pattern.straight or c.pattern.run or sum(c.pattern.groups) == self.dice)
 
     @cached_property
-    def own(self) -> dict[int, int]:
-        """Each face's upper category."""
-        faces = [category.pattern.face for category in self.categories]
-        return {face: 1 << faces.index(face) if face in faces else 0 for face in FACES}
+    def joker_category(self) -> Categories:
+        return only(self.index[self.joker.category]) if self.joker else 0
 
     @cached_property
-    def tiers(self) -> tuple[int, ...]:
+    def arming(self) -> Categories:
+        """Points here arm the card for the extra bonus."""
+        return self.joker_category if self.joker and self.joker.extra_bonus else 0
+
+    def own(self, face: int) -> Categories:
+        """A face's upper category."""
+        return self.where(lambda category: category.pattern.face == face)
+
+    @cached_property
+    def tiers(self) -> tuple[Categories, ...]:
         """The order of play."""
         free = {"free": self.everything, "half-forced": self.upper, "forced": 0}[self.order]
-        singles = [1 << i for i in range(free.bit_length(), len(self.categories))]
+        singles = map(only, members(self.everything & ~free))
         return (free, *singles) if free else tuple(singles)
+
+    # Saving and the upper bonus
+
+    def saved(self, rolls_left: int) -> int:
+        """The rolls that the next turn gains, when this one ends with some left."""
+        return rolls_left if self.saving else 0
 
     def most_rolls(self, turns_played: int) -> int:
         """How many rolls the next turn can have."""
-        return self.rolls + (self.rolls - 1) * turns_played * self.saving
+        return self.rolls + self.saved((self.rolls - 1) * turns_played)
 
     def bonus_for(self, upper_total: int) -> int:
         bonus = self.upper_bonus
         return bonus.points if bonus and upper_total >= bonus.threshold else 0
 
     @cached_property
-    def points(self) -> dict[Roll, tuple[int, ...]]:
+    def upper_headroom(self) -> tuple[int, ...]:
+        """The most that the upper section can still gain, by its filled categories."""
+        return tuple(
+            sum(self.highest_points[category] for category in members(self.upper & ~filled))
+            for filled in range(self.upper + 1)
+        )
+
+    def bonus_in_reach(self, filled: Categories, upper_total: int) -> bool:
+        """Whether the upper bonus is earned or can still be."""
+        return self.bonus_for(upper_total + self.upper_headroom[filled & self.upper]) > 0
+
+    # What rolls earn
+
+    @cached_property
+    def points(self) -> dict[Faces, tuple[int, ...]]:
         """Every roll's points in every category, jokers aside."""
         columns = [scores(category.pattern, self.dice) for category in self.categories]
         return dict(zip(all_rolls(self.dice), zip(*columns, strict=True), strict=True))
 
-    @cached_property
-    def extra_placements(self) -> dict[tuple[int, bool], Placement]:
-        """An extra Yahtzee's placement, by its face and whether its own category is filled."""
-        if not (joker := self.joker):
-            return {}
-        fixed = self.mask(lambda category: isinstance(category.pattern.points, int))
-        placements = {}
-        for face in FACES:
-            own, usual = self.own[face], self.points[(face,) * self.dice]
-            named = {"own": own, "upper": self.upper, "lower": self.everything & ~self.upper, "fixed": fixed}
-            tiers = (*(named[tier] for tier in joker.tiers), self.everything)
-            paying = own if joker.extra_bonus_in == "own" else self.everything
-            as_joker = list(usual)
-            for i, category in enumerate(self.categories):
-                if isinstance(category.pattern.points, int):
-                    as_joker[i] = category.pattern.points
-                elif category.section == "upper" and not joker.scores_upper:
-                    as_joker[i] = 0
-            for own_filled in (False, True):
-                is_joker = own_filled or joker.when == "always"
-                placements[face, own_filled] = Placement(
-                    tiers, tuple(as_joker) if is_joker else usual, paying
-                )
-        return placements
-
-    def placement(self, roll: Roll, filled: int) -> Placement:
-        if filled & self.joker_category and roll[0] == roll[-1]:
-            return self.extra_placements[roll[0], not self.own[roll[0]] & ~filled]
-        return Placement(self.tiers, self.points[roll])
+    def outcome(self, category: int, points: int, extra_bonus: int = 0) -> Outcome:
+        upper, arms = points * has(self.upper, category), points > 0 and has(self.arming, category)
+        return Outcome(category, points, upper, arms, extra_bonus)
 
     @cached_property
-    def extra_bonus_needs(self) -> dict[tuple[str, int], set[int]]:
-        """The category ids and points that can earn the extra bonus, and what must be filled before them.
+    def placements(self) -> dict[Faces, tuple[Placement, ...]]:
+        """For each roll. The first whose needs are met applies, and the last has none."""
+        columns = []
+        for category, column in enumerate(zip(*self.points.values(), strict=True)):
+            outcomes = {points: self.outcome(category, points) for points in set(column)}
+            columns.append([outcomes[points] for points in column])
+        return {
+            roll: (*self._as_extra_yahtzee(roll), Placement(0, self.tiers, outcomes))
+            for roll, outcomes in zip(self.points, zip(*columns, strict=True), strict=True)
+        }
 
-        Any one of an entry's sets of categories will do.
-        """
-        needs = defaultdict(set)
-        for (face, own_filled), (tiers, points, paying) in self.extra_placements.items():
-            own, earlier = self.own[face], 0
-            for tier in tiers:
-                filled = earlier | self.joker_category | own * own_filled
-                if own_filled == (not own & ~filled):
-                    for name in self.ids(tier & paying & ~filled):
-                        needs[name, points[self.index[name]]].add(filled)
-                earlier |= tier
-        return dict(needs)
+    def _as_extra_yahtzee(self, roll: Faces) -> Iterator[Placement]:
+        """Its placement once its own category is filled too, and then the one before that."""
+        if not (joker := self.joker) or roll[0] != roll[-1]:
+            return
+        own, fixed = self.own(roll[0]), self.where(lambda category: isinstance(category.pattern.points, int))
+        named = {"own": own, "upper": self.upper, "lower": self.everything & ~self.upper, "fixed": fixed}
+        tiers = (*(named[tier] for tier in joker.tiers), self.everything)
+        paying = own if joker.extra_bonus_in == "own" else self.everything
+        for also_filled, is_joker in (own, True), (0, joker.when == "always"):
+            outcomes = []
+            for i, (category, points) in enumerate(zip(self.categories, self.points[roll], strict=True)):
+                if is_joker and isinstance(category.pattern.points, int):
+                    points = category.pattern.points
+                elif is_joker and category.section == "upper" and not joker.scores_upper:
+                    points = 0
+                outcomes.append(self.outcome(i, points, joker.extra_bonus * has(paying, i)))
+            yield Placement(self.joker_category | also_filled, tiers, tuple(outcomes))
+
+    def placement(self, roll: Faces, filled: Categories) -> Placement:
+        return next(each for each in self.placements[roll] if has_all(filled, each.needs))
 
     @cached_property
-    def possible_points(self) -> tuple[frozenset[int], ...]:
-        """What each category can hold."""
-        rows = [*self.points.values(), *(extra.points for extra in self.extra_placements.values())]
-        return tuple(map(frozenset, zip(*rows, strict=True)))
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Every way in which a turn can end, by category and then by points."""
+        rows = (placement.outcomes for each in self.placements.values() for placement in each)
+        return tuple(sorted(set().union(*rows)))
+
+    @cached_property
+    def entries(self) -> dict[tuple[str, int], Outcome]:
+        """What a card can have written on it, by category id and points."""
+        return {(self.categories[each.category].id, each.points): each for each in self.outcomes}
+
+    @cached_property
+    def possible_points(self) -> tuple[tuple[int, ...], ...]:
+        """What each category can hold, ascending."""
+        return tuple(
+            tuple(points for written, points in self.entries if written == name) for name in self.index
+        )
 
     @cached_property
     def highest_points(self) -> tuple[int, ...]:
         return tuple(map(max, self.possible_points))
 
     @cached_property
-    def upper_headroom(self) -> tuple[int, ...]:
-        """The most that the upper section can still gain, by its filled categories."""
-        highest = self.highest_points[: self.upper.bit_count()]
-        return tuple(
-            sum(points for i, points in enumerate(highest) if not filled >> i & 1)
-            for filled in range(self.upper + 1)
-        )
+    def extra_bonus_needs(self) -> dict[tuple[str, int], set[Categories]]:
+        """The entries that can earn the extra bonus, and what must be filled before them.
 
-    def bonus_in_reach(self, filled: int, upper_total: int) -> bool:
-        """Whether the upper bonus is earned or can still be."""
-        return self.bonus_for(upper_total + self.upper_headroom[filled & self.upper]) > 0
+        Any one of an entry's sets of categories will do.
+        """
+        needs = defaultdict(set)
+        for roll, placements in self.placements.items():
+            for placement in placements[:-1]:
+                filled = placement.needs
+                for tier in placement.tiers:
+                    if self.placement(roll, filled) is placement:
+                        for outcome in (placement.outcomes[i] for i in members(tier & ~filled)):
+                            if outcome.extra_bonus:
+                                needs[self.categories[outcome.category].id, outcome.points].add(filled)
+                    filled |= tier
+        return dict(needs)

@@ -1,1 +1,1 @@
-"""Exact expectimax: the rules as arrays, the kernels, and the tables that they build and read."""
+"""Exact expectimax: the rules as arrays, the evaluation of a turn, and the tables that it builds."""

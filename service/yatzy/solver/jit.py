@@ -1,31 +1,30 @@
-"""How functions become machine code, and where that code is kept between starts."""
+"""How functions become machine code. `kernel_cache` keeps that code between starts."""
 
-import contextlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-import xxhash
-from numba.core.registry import cpu_target
+
+from yatzy.rules import bits
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 Array: TypeAlias = Any
-"""A numpy array as a kernel sees it."""
+"""A numpy array as compiled code sees it."""
 
-# Casts for kernels. An unsigned index skips the test for wrapping round, and a cast constant keeps numba
-# from compiling a routine once more for that value.
+Record: TypeAlias = Any
+"""An element of a structured array, whose fields are attributes there."""
+
+# Casts for compiled code. An unsigned index skips the test for wrapping round, and a cast constant keeps
+# numba from compiling a routine once more for that value.
 i64: Any = np.int64
 u64: Any = np.uint64
 f32: Any = np.float32
 
-# Kernels allocate nothing, so they go without numba's reference counts. Without fastmath every CPU
+# Compiled code allocates nothing, so it goes without numba's reference counts. Without fastmath every CPU
 # does the same arithmetic in the same order, and builds the same table.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_kernels: list[tuple[Any, tuple[Any, ...]]] = []
 
 
 def routine(function: F) -> F:
@@ -38,67 +37,38 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
 
 
-def kernel(*signature: Any) -> Callable[[F], F]:
-    """Declare a function that Python calls, without the GIL. `compile_kernels` compiles it.
+class Kernel:
+    """A compiled function that Python calls. It releases the GIL."""
 
-    Records go in as arrays of one: numba takes microseconds to unbox a large record on its own.
-    """
+    def __init__(self, function: Callable[..., Any], signature: tuple[Any, ...]) -> None:
+        self._function, self._signature = function, signature
 
-    def declare(function: F) -> F:
-        dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-        _kernels.append((dispatcher, signature))
-        return cast(F, dispatcher)
+    def compile(self, cache: bool) -> None:
+        dispatcher = numba.njit([self._signature], nogil=True, cache=cache, **_OPTIONS)(self._function)
+        # Checking the arguments' types takes longer than a turn, so it goes with checking the indexes.
+        self.run = dispatcher if numba.config.BOUNDSCHECK else dispatcher.get_overload(self._signature)
+
+
+KERNELS: list[Kernel] = []
+
+
+def kernel(*signature: Any) -> Callable[[Callable[..., Any]], Kernel]:
+    """Records go in as arrays of one: numba takes microseconds to unbox a large record on its own."""
+
+    def declare(function: Callable[..., Any]) -> Kernel:
+        KERNELS.append(Kernel(function, signature))
+        return KERNELS[-1]
 
     return declare
 
 
 def array(dtype: Any, dimensions: int = 1, readonly: bool = False) -> Any:
+    """The type of a contiguous array, for a kernel's signature."""
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=readonly)
 
 
-def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: None) -> None:
-    """Compile every kernel declared so far, or load it from `cache`, which need not be writable."""
-    if not _kernels:
-        return
-    directory = cache / _fingerprint()
-    if not os.access(directory, os.W_OK):
-        on_first_use()
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-        # numba would run damaged machine code, so it only gets to see files that match their checksums.
-        for file in directory.glob("*/*.nb[ci]"):
-            if not _checksum_file(file).exists():
-                file.unlink()
-        caching = os.access(directory, os.W_OK)
-    except OSError:
-        caching = False
-    while _kernels:
-        dispatcher, signature = _kernels.pop()
-        with contextlib.suppress(OSError, RuntimeError):  # the cache is full or unusable
-            if caching:
-                numba.config.CACHE_DIR = str(directory)  # compiling may reload numba's settings
-                dispatcher.enable_caching()
-                dispatcher.compile(signature)
-        if not dispatcher.signatures:
-            dispatcher._cache.disable()
-            dispatcher.compile(signature)
-        dispatcher.disable_compile()
-    with contextlib.suppress(OSError):
-        for file in directory.glob("*/*.nb[ci]") if caching else ():
-            _checksum_file(file).touch()
-
-
-def _fingerprint() -> str:
-    """Of the CPU and of all sources, since numba notices a change only in a kernel's own file."""
-    digest = xxhash.xxh3_64(
-        repr((numba.__version__, cpu_target.target_context.codegen().magic_tuple())).encode()
-    )
-    for part in ("rules", "solver", "play"):
-        for source in sorted(Path(__file__).parents[1].glob(f"{part}/*.py")):
-            digest.update(source.read_bytes())
-    return digest.hexdigest()
-
-
-def _checksum_file(file: Path) -> Path:
-    """An empty file whose name vouches for the contents of `file`."""
-    return file.with_name(f"{file.name}.{xxhash.xxh3_64_hexdigest(file.read_bytes())}")
+only = inlined(bits.only)
+has = inlined(bits.has)
+has_all = inlined(bits.has_all)
+has_several = inlined(bits.has_several)
+first_open = inlined(bits.first_open)

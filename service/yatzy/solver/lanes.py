@@ -1,77 +1,195 @@
-"""Sixteen float32 values as one, for kernels. LLVM lowers them to the vectors that the CPU has."""
+"""Sixteen numbers as one value, for compiled code. LLVM lowers them to the vectors that the CPU has.
 
+They work like numpy arrays of float32, int32 or bool, and a `row` is the first LANES numbers of an array:
+
+    total = load(row) + 3
+    store(other_row, where(total >= 63, gather(values, total), 0))   # `gather` is values[total]
+
+The left operand decides the type, and the right one may be a plain number. Only this module and `unrolling`
+speak LLVM, and the rest of the solver can be read without them.
+"""
+
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.extending import intrinsic, models, register_model
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+_INT32 = ir.IntType(32)
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
-    def __init__(self) -> None:
-        super().__init__(name="Lanes")
+class Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        super().__init__(name=f"Lanes({element})")
 
 
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
-_LANES = _LanesType()
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, kind: Lanes) -> None:
+        super().__init__(manager, kind, ir.VectorType(manager[kind.element].get_value_type(), LANES))
 
 
-def _row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    rows = context.make_array(signature.args[0])(context, builder, args[0])
-    return builder.gep(builder.bitcast(rows.data, _VECTOR.as_pointer()), [args[1]])
+_FLOATS, _INTEGERS, _BOOLEANS = map(Lanes, (types.float32, types.int32, types.boolean))
 
 
-def _load(typing: Any, rows: Any, row: Any) -> Any:
-    """The `row`-th LANES values of a contiguous float32 array."""
-    return _LANES(rows, types.intp), lambda *call: call[1].load(_row(*call), align=4)
+def _lanes_for(number: Any) -> Lanes:
+    return _FLOATS if isinstance(number, types.Float) else _INTEGERS
 
 
-def _store(typing: Any, rows: Any, row: Any, lanes: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _row(context, builder, signature, args), align=4)
-
-    return types.void(rows, types.intp, _LANES), generate
-
-
-def _splat(typing: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), args[0], ir.IntType(32)(0))
-        return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-
-    return _LANES(types.float32), generate
+def _convert(context: Any, builder: Any, value: Any, given: Any, wanted: Lanes) -> Any:
+    vector = context.get_value_type(wanted)
+    if isinstance(given, Lanes):
+        return value if given == wanted else builder.sitofp(value, vector)
+    first = builder.insert_element(
+        vector(None), context.cast(builder, value, given, wanted.element), _INT32(0)
+    )
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT32, LANES)(None))
 
 
-def _lanewise(emit: Callable[[Any, Any, Any], Any]) -> Any:
-    def operation(typing: Any, left: Any, right: Any) -> Any:
-        return _LANES(_LANES, _LANES), lambda context, builder, signature, args: emit(builder, *args)
-
-    return intrinsic(operation)
-
-
-def _at_least(typing: Any, lanes: Any, floor: Any) -> Any:
-    """A bit for each lane that reaches the floor."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered(">=", *args), ir.IntType(LANES))
-        return builder.zext(bits, ir.IntType(64))
-
-    return types.int64(_LANES, _LANES), generate
+def _address(context: Any, builder: Any, row: Any, kind: Any) -> Any:
+    numbers = context.make_array(kind)(context, builder, row)
+    if context.enable_boundscheck:
+        cgutils.do_boundscheck(context, builder, cgutils.intp_t(LANES - 1), numbers.nitems)
+    return builder.bitcast(numbers.data, context.get_value_type(_lanes_for(kind.dtype)).as_pointer())
 
 
-def _lowest_bit(typing: Any, mask: Any) -> Any:
-    """The number of the lowest bit that is set."""
+@intrinsic
+def load(typing: Any, row: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return builder.load(_address(context, builder, operands[0], row), align=4)
+
+    return _lanes_for(row.dtype)(row), emit
+
+
+@intrinsic
+def store(typing: Any, row: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> None:
+        lanes = _convert(context, builder, operands[1], value, _lanes_for(row.dtype))
+        builder.store(lanes, _address(context, builder, operands[0], row), align=4)
+
+    return types.void(row, value), emit
+
+
+@intrinsic
+def splat(typing: Any, number: Any) -> Any:
+    """The same number in every lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return _convert(context, builder, operands[0], number, signature.return_type)
+
+    return _lanes_for(number)(number), emit
+
+
+@intrinsic
+def where(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return builder.select(*operands[:2], _convert(context, builder, operands[2], if_false, if_true))
+
+    return if_true(condition, if_true, if_false), emit
+
+
+@intrinsic
+def gather(typing: Any, numbers: Any, indexes: Any) -> Any:
+    """An array of several dimensions counts as flat."""
+    result = _lanes_for(numbers.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        source = context.make_array(numbers)(context, builder, operands[0])
+        lanes = context.get_value_type(result)(None)
+        for lane in map(_INT32, range(LANES)):
+            index = builder.zext(builder.extract_element(operands[1], lane), cgutils.intp_t)
+            if context.enable_boundscheck:
+                cgutils.do_boundscheck(context, builder, index, source.nitems)
+            number = builder.load(builder.gep(source.data, [index]))
+            number = context.cast(builder, number, numbers.dtype, result.element)
+            lanes = builder.insert_element(lanes, number, lane)
+        return lanes
+
+    return result(numbers, indexes), emit
+
+
+@intrinsic
+def highest_lane(typing: Any, floats: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        (lanes,) = operands
+        for distance in 8, 4, 2, 1:
+            swap = ir.VectorType(_INT32, LANES)([lane ^ distance for lane in range(LANES)])
+            lanes = OPERATIONS[higher](builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
+        return builder.extract_element(lanes, _INT32(0))
+
+    return types.float32(floats), emit
+
+
+@intrinsic
+def as_bits(typing: Any, booleans: Any) -> Any:
+    """An integer with bit i for lane i."""
+
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        return builder.zext(builder.bitcast(operands[0], ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(booleans), emit
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """The number of the lowest bit that is set in an integer."""
     zero_is_undefined = ir.IntType(1)(1)
-    return types.int64(types.int64), lambda context, builder, _, args: builder.cttz(*args, zero_is_undefined)
+    return types.uint64(types.int64), lambda _, builder, __, operands: builder.cttz(
+        *operands, zero_is_undefined
+    )
 
 
-load, store, splat, at_least, lowest_bit = map(intrinsic, (_load, _store, _splat, _at_least, _lowest_bit))
-add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
-subtract = _lanewise(lambda builder, a, b: builder.fsub(a, b))
-multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
-divide = _lanewise(lambda builder, a, b: builder.fdiv(a, b))
-higher = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
-lower = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+def higher(left: Any, right: Any) -> Any:
+    """`max` in each lane."""
+
+
+def lower(left: Any, right: Any) -> Any:
+    """`min` in each lane."""
+
+
+def _holds(symbol: str, builder: Any, left: Any, right: Any) -> Any:
+    compare = builder.icmp_signed if left.type.element == _INT32 else builder.fcmp_ordered
+    return compare(symbol, left, right)
+
+
+def _by_type(on_floats: Any, on_integers: Any) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, a, b: (on_integers if a.type.element == _INT32 else on_floats)(builder, a, b)
+
+
+OPERATIONS: dict[Any, Callable[[Any, Any, Any], Any]] = {
+    operator.add: _by_type(ir.IRBuilder.fadd, ir.IRBuilder.add),
+    operator.sub: _by_type(ir.IRBuilder.fsub, ir.IRBuilder.sub),
+    operator.mul: _by_type(ir.IRBuilder.fmul, ir.IRBuilder.mul),
+    operator.truediv: ir.IRBuilder.fdiv,
+    operator.and_: ir.IRBuilder.and_,
+    operator.or_: ir.IRBuilder.or_,
+    operator.ne: lambda builder, a, b: _holds("!=", builder, a, b),
+    operator.ge: lambda builder, a, b: _holds(">=", builder, a, b),
+    higher: lambda builder, a, b: builder.select(_holds(">", builder, a, b), a, b),
+    lower: lambda builder, a, b: builder.select(_holds("<", builder, a, b), a, b),
+}
+
+
+def _teach_numba(operation: Any) -> None:
+    @type_callable(operation)
+    def typing(context: Any) -> Any:
+        def result(left: Any, right: Any) -> Any:
+            if isinstance(left, Lanes):
+                return _BOOLEANS if operation in (operator.ne, operator.ge) else left
+            return None
+
+        return result
+
+    @lower_builtin(operation, Lanes, types.Any)
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        right = _convert(context, builder, operands[1], signature.args[1], signature.args[0])
+        return OPERATIONS[operation](builder, operands[0], right)
+
+
+for _operation in OPERATIONS:
+    _teach_numba(_operation)

@@ -1,109 +1,105 @@
-"""The record in which kernels work on a turn, a lane for each state, and the moves that a roll has there."""
+"""The one evaluation of a turn, for any objective and for sixteen states at once.
 
-import threading
-from typing import Any, TypeAlias
+It starts from `work.worth`, in which an objective has put the worth of every outcome, and works back through
+the rolls. With no roll left, a roll is worth its best outcome. The down pass then gives each keep the mean
+of the rolls that it can become. With one more roll left, the up pass gives each roll the best of its outcomes
+and its keeps. And so on, to the first roll.
+"""
 
-import numpy as np
-
-from yatzy.rules import ruleset
-from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS
-from yatzy.solver.encoding import FIELD_BITS, HOLDS, NODES, TARGETS, Rules
-from yatzy.solver.jit import f32, i64, inlined, routine, u64
-from yatzy.solver.lanes import LANES, lowest_bit
-
-DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
-MOVES = 6 * LANES  # room for every category and 63 holds
-NEVER = -np.inf
-HOLD = 32  # a move is a category, or HOLD + a node
-
-TURN = np.dtype(
-    [
-        ("nodes", "f4", (NODES, LANES)),
-        ("holds", "f4", (DEPTH, HOLDS, LANES)),  # a hold's value, by the rolls left before it
-        ("futures", "f4", (DEPTH, TARGETS, LANES)),  # a target's value, by the rolls that it saves
-        ("worst", "f4", (NODES, LANES)),
-        # each lane's state
-        *((name, "i8", LANES) for name in ("filled", "upper", "layer", "declared", "roll", "chosen")),
-        ("playable", "i4", LANES),
-        ("declarations", "f4", (LANES, MAX_CATEGORIES)),
-        # links from `futures` into the table
-        *((name, "u4", TARGETS * LANES) for name in ("link_cell", "link_index", "link_stride")),
-        *((name, "f4", TARGETS * LANES) for name in ("link_base", "link_step")),
-        # the moves of the position that was listed last
-        ("moves", "u2", MOVES),
-        ("values", "f4", MOVES),
-    ],
-    align=True,
-)
-
-Turn: TypeAlias = Any
-"""A record of type TURN."""
-
-first_open = inlined(ruleset.first_open)
-
-
-class _Workspace(threading.local):
-    """A TURN for each thread. Greenlets share their thread's, since none can switch within a kernel."""
-
-    def __init__(self) -> None:
-        memory = np.zeros(TURN.itemsize + 64, np.uint8)
-        aligned = -memory.ctypes.data % 64
-        self.turn = memory[aligned : aligned + TURN.itemsize].view(TURN)
-
-
-workspace = _Workspace()
+from yatzy.rules.bits import Categories
+from yatzy.solver.compiled import Rules
+from yatzy.solver.jit import Array, i64, inlined, only, routine, u64
+from yatzy.solver.lanes import LANES, higher, load, splat, store
+from yatzy.solver.lattice import NO_DICE, ORDERINGS
+from yatzy.solver.moves import SCORE, list_moves, members, span
+from yatzy.solver.passes import pass_down, pass_up, precise_pass_down
+from yatzy.solver.workspace import NEVER, Workspace, playable_in_any_lane
 
 
 @inlined
-def field(fields: int, i: int) -> int:
-    return fields >> FIELD_BITS * i & (1 << FIELD_BITS) - 1
-
-
-@inlined
-def larger(a: float, b: float) -> float:
-    """`max` in one instruction, without its care for NaN."""
-    return a if a > b else b
-
-
-@inlined
-def playable(rules: Rules, turn: Turn, lane: int) -> int:
-    return turn.declared[lane] or first_open(rules.tiers, turn.filled[lane])
-
-
-@inlined
-def place(rules: Rules, turn: Turn, lane: int, roll: int) -> tuple[int, int]:
-    """A roll's placement, and the categories that it may go in."""
-    filled, face = turn.filled[lane], rules.alike[roll]
-    if face and filled & rules.joker:
-        own_filled = not rules.own[face] & ~filled
-        placement = rules.nodes - rules.holds + 2 * (i64(face) - 1) + own_filled
-        return placement, first_open(rules.extra_tiers[face], filled)
-    return roll, playable(rules, turn, lane)
-
-
-@inlined
-def extra_bonus(rules: Rules, turn: Turn, lane: int, placement: int, category: int) -> int:
-    earned: int = rules.extra_bonus * turn.layer[lane]
-    return earned if earned and rules.paying[placement] >> category & 1 else 0
+def copy(nodes: Array, destination: Array, first: int, end: int) -> None:
+    for node in range(u64(first), u64(end)):
+        store(destination[node], load(nodes[node]))
 
 
 @routine
-def list_moves(rules: Rules, turn: Turn, lane: int, roll: int, rolls_left: int) -> tuple[int, float]:
-    """Fill `moves` and `values` in the order that breaks ties. Returns their count and the highest value."""
-    placement, legal = place(rules, turn, lane, roll)
-    futures, moves, values = turn.futures[rolls_left * rules.saving], turn.moves, turn.values
-    count, highest = u64(0), f32(NEVER)
-    while legal:
-        category = lowest_bit(legal)
-        legal &= legal - 1
-        points = rules.points[placement, category] + extra_bonus(rules, turn, lane, placement, category)
-        value = futures[rules.target[placement, category], lane] + f32(points)
-        moves[count], values[count], highest = category, value, larger(value, highest)
-        count += u64(1)
-    if rolls_left:
-        holds, nodes = turn.holds[rolls_left], rules.moves[roll]
-        for i in range(u64(rules.move_count[roll])):
-            value = holds[nodes[i], lane]
-            moves[count], values[count], highest = HOLD + nodes[i], value, larger(value, highest)
-            count += u64(1)
-    return i64(count), highest
+def value_rolls(rules: Rules, work: Workspace, categories: Categories, rolls_left: int) -> None:
+    """Give each roll in `nodes` the value of its best move. With rolls left, the keeps' must be there."""
+    nodes, saved = work.nodes, rules.saved[rolls_left]
+    # Unless scoring is now worth something else, each roll's last value stays, with its best outcome in it.
+    scoring_anew = rolls_left == 0 or saved != rules.saved[rolls_left - 1]
+    if scoring_anew:
+        for node in range(u64(rules.first_roll if rolls_left else 0), u64(rules.node_count)):
+            store(nodes[node], NEVER)
+        worth = work.worth[saved]
+        for category in members(categories):
+            for i in span(rules.categories[category].entrances):
+                node, outcome = rules.entrances[i].node, rules.entrances[i].outcome
+                store(nodes[node], higher(load(nodes[node]), load(worth[outcome])))
+    pass_up(nodes, rules.dice)
+    # A joker can forbid a roll what the nodes within it offer, so such rolls have their moves listed.
+    for roll in rules.special[: rules.special_count * scoring_anew]:
+        for lane in range(LANES):
+            if work.playable[lane]:
+                nodes[roll, lane] = list_moves(rules, work, lane, i64(roll), rolls_left)[1]
+
+
+@routine
+def maximise(rules: Rules, work: Workspace, rolls_left: int) -> None:
+    """Fill `keeps` for up to so many rolls left. `list_moves` can then value every move."""
+    categories = playable_in_any_lane(work)
+    for left in range(rolls_left):
+        value_rolls(rules, work, categories, left)
+        pass_down(work.nodes, rules.dice)
+        copy(work.nodes, work.keeps[left + 1], 0, rules.first_roll)
+
+
+@routine
+def maximise_whole_turns(rules: Rules, work: Workspace, categories: Categories, rolls: int) -> None:
+    """As `maximise`, but it fills only `keeps[n, NO_DICE]`, which is the value of a turn of n rolls.
+
+    The first roll's values remain in `nodes`.
+    """
+    for left in range(rolls):
+        value_rolls(rules, work, categories, left)
+        if left + 1 < rolls:
+            pass_down(work.nodes, rules.dice)
+        else:
+            roll_all_dice(rules, work.nodes)
+        store(work.keeps[left + 1, NO_DICE], load(work.nodes[NO_DICE]))
+
+
+@routine
+def roll_all_dice(rules: Rules, nodes: Array) -> None:
+    """What the down pass leaves at the node of no dice, without the other keeps."""
+    # Small differences from one roll add up with far less rounding than the values themselves.
+    origin = load(nodes[rules.node_count - 1])
+    even = odd = splat(0.0)  # two sums, which the CPU can work on at once
+    for roll in range(u64(rules.first_roll), u64(rules.node_count)):
+        even, odd = odd, even + (load(nodes[roll]) - origin) * ORDERINGS[roll]
+    store(nodes[NO_DICE], origin + (even + odd) / 6**rules.dice)
+
+
+@routine
+def maximise_declarations(rules: Rules, work: Workspace) -> None:
+    """Fill `declarations[category, node]`: the value of each first roll, and at NO_DICE of the turn."""
+    for category in members(playable_in_any_lane(work)):
+        maximise_whole_turns(rules, work, only(i64(category)), rules.rolls)
+        store(work.declarations[category, NO_DICE], load(work.nodes[NO_DICE]))
+        copy(work.nodes, work.declarations[category], rules.first_roll, rules.node_count)
+
+
+@routine
+def average(rules: Rules, policy: Array, amounts: Array, rolls_left: int, nodes: Array) -> None:
+    """Follow `policy[left, roll]` instead of choosing, and give each keep the mean of some amounts.
+
+    It is for one state, so the lanes hold different amounts: `amounts[saved, outcome, lane]`. They are
+    float64, since users see probabilities to the last digit.
+    """
+    for left in range(rolls_left):
+        for roll in range(rules.first_roll, rules.node_count):
+            move = policy[left, roll]
+            result = amounts[rules.saved[left], move - SCORE] if move >= SCORE else nodes[move]
+            for lane in range(len(result)):
+                nodes[roll, lane] = result[lane]
+        precise_pass_down(nodes, rules.dice)

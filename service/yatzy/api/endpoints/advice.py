@@ -2,22 +2,22 @@
 
 from typing import Any
 
-import orjson
+import msgspec
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
+from yatzy.api.cards import read_card
 from yatzy.api.gate import give_way
-from yatzy.api.reading import Loader
+from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.errors import Code, Refusal, invalid
-from yatzy.play.advice import advise, advise_and_explain, advise_declaration
+from yatzy.api.writing import as_json
+from yatzy.errors import Code, Refusal, invalid, within
+from yatzy.play.engine import Engine
 from yatzy.rules import position
 from yatzy.rules.format import Flag
-from yatzy.rules.ruleset import RuleSet
-from yatzy.rules.scorecard import Scorecard
 
 MAX_POSITIONS = 1000
 MAX_BATCH_MOVES = 10_000
@@ -99,28 +99,34 @@ class DeclarationOptions(Schema):
     )
 
 
-_load_position = Loader(Position)
+_load_position = Fields(Position)
 
 
-def _parse(rules: RuleSet, given: dict[str, Any]) -> position.Position:
-    parsed = position.Position.parse(rules, given)
-    parsed.card.require_unfinished()
-    return parsed
+def _read_position(engine: Engine, entry: object) -> position.Position:
+    given = _load_position(entry)
+    card = read_card(engine.rules, given.get("scorecard"))
+    read = position.Position(card, given["dice"], given["rolls_left"], given.get("declared"))
+    card.require_unfinished()
+    return read
 
 
 @resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest)
-def get_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def get_advice(service: Service, body: dict[str, Any]) -> object:
     """Recommend a move
 
     `best` is what `strategy` would do. `options` always has exact values. Moves within 0.0001 of the best
     tie with it; then scores come first, in card order, and then holds of the most dice.
     """
-    strategy, limit = body["strategy"], body.get("limit")
-    engine = service.engine(body, strategy)
-    parsed = _parse(engine.rules, body)
-    if body.get("explain"):
-        return advise_and_explain(engine, strategy, parsed, limit)
-    return advise(engine, strategy, [parsed], limit)[0]
+    engine = service.engine(body, body["strategy"])
+    return engine.advise(
+        body["dice"],
+        body["rolls_left"],
+        read_card(engine.rules, body.get("scorecard")),
+        declared=body.get("declared"),
+        strategy=body["strategy"],
+        limit=body.get("limit"),
+        explain=body.get("explain", False),
+    )
 
 
 @resource.operation("/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, batch=True)
@@ -137,18 +143,15 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     if len(positions) * limit > MAX_BATCH_MOVES:
         raise Refusal(Code.LIMIT_EXCEEDED, f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
     engine = service.engine(body, strategy)
-    engine.strategy(strategy)  # refused if unavailable, even with no positions
-    results: list[orjson.Fragment] = []
+    engine.computer.strategy(strategy)  # refused if unavailable, even with no positions
+    results: list[msgspec.Raw] = []  # as text, which takes less room and none of the collector's time
     for first in range(0, len(positions), _CHUNK):
         chunk = []
         for index, entry in enumerate(positions[first : first + _CHUNK], first):
-            try:
-                chunk.append(_parse(engine.rules, _load_position(entry)))
-            except Refusal as refusal:
-                raise refusal.under("positions", index) from None
-        results += [
-            orjson.Fragment(orjson.dumps(advice)) for advice in advise(engine, strategy, chunk, limit)
-        ]
+            with within("positions", index):
+                chunk.append(_read_position(engine, entry))
+        answers = engine.advise_batch(chunk, strategy=strategy, limit=limit)
+        results += map(msgspec.Raw, map(as_json, answers))
         give_way()
     return {"results": results}
 
@@ -161,5 +164,5 @@ def get_declaration(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     roll, and the best choice is the one that leaves the roller least.
     """
     engine = service.engine(body, "optimal")
-    card = Scorecard.parse(engine.rules, body.get("scorecard"))
-    return {"options": advise_declaration(engine, card, body.get("dice"))}
+    card = read_card(engine.rules, body.get("scorecard"))
+    return {"options": engine.declaration(card, dice=body.get("dice"))}

@@ -9,6 +9,7 @@ from flask import Response, request
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
+from yatzy.api.cards import read_turns
 from yatzy.api.delivery import cacheable, uncacheable
 from yatzy.api.endpoints.reviews import RecordedGame, Review
 from yatzy.api.resource import Resource
@@ -108,7 +109,7 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
         today(zoneinfo.ZoneInfo(query["tz"]), now()) if date == "today" else (parse_date(date), _DATE_SECONDS)
     )
     _authorise(service, query["series"], day)
-    challenge = service.dealer.challenge(engine, query["series"], day)
+    challenge = service.dealer.challenge(engine.computer, query["series"], day)
     return uncacheable(challenge) if "Authorization" in request.headers else cacheable(challenge, seconds)
 
 
@@ -132,4 +133,5 @@ def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
         raise invalid("Send the game's own date, since today may have passed while it was played.", "date")
     engine, day = service.engine(body), parse_date(date)
     _authorise(service, body["series"], day)
-    return uncacheable(service.dealer.verify(engine, body["series"], day, body["turns"]))
+    turns = read_turns(engine.rules, body["turns"])
+    return uncacheable(service.dealer.verify(engine.computer, body["series"], day, turns))

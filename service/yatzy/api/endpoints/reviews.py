@@ -6,11 +6,10 @@ from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
+from yatzy.api.cards import read_turns
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
-from yatzy.play.replay import replay
-from yatzy.play.review import review
 from yatzy.rules.ruleset import MAX_CATEGORIES
 
 resource = Resource("reviews", __name__, url_prefix="/v1", description="Luck and skill in a played game.")
@@ -79,11 +78,11 @@ class Review(Account, shapes.WithCard):
 
 
 @resource.operation("/reviews", "reviewGame", Review, body=ReviewRequest)
-def review_game(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def review_game(service: Service, body: dict[str, Any]) -> object:
     """Review a game
 
     Replays a whole or partial game, and gives each roll's luck and each decision's loss. An impossible
     game is refused with a pointer to the turn and roll.
     """
     engine = service.engine(body)
-    return review(engine, replay(engine.rules, body["turns"], body.get("seed")))
+    return engine.review(read_turns(engine.rules, body["turns"]), seed=body.get("seed"))

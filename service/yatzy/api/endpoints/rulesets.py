@@ -12,9 +12,8 @@ from yatzy.api.service import Service
 from yatzy.api.shapes import given
 from yatzy.errors import Code
 from yatzy.play.engine import Engine
-from yatzy.play.simulation import games_per_second
+from yatzy.play.simulation import max_simulated_games
 from yatzy.rules.category import LANGUAGES
-from yatzy.rules.scorecard import Scorecard
 
 resource = Resource("rulesets", __name__, url_prefix="/v1", description="The games that this server knows.")
 _FRESH_SECONDS = 300
@@ -114,13 +113,13 @@ def _describe(engine: Engine, language: str) -> dict[str, Any]:
                 "id": category.id,
                 "name": category.names[language],
                 "section": category.section,
-                "possible_points": sorted(points),
+                "possible_points": points,
             }
             for category, points in zip(rules.categories, rules.possible_points, strict=True)
         ],
-        "expected_score": engine.expected_score(Scorecard(rules, {})),
+        "expected_score": engine.expected_score(),
         "strategies": engine.strategies,
-        "max_simulated_games": games_per_second(rules),
+        "max_simulated_games": max_simulated_games(rules),
     }
 
 
@@ -140,7 +139,7 @@ def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
 
     Its card, its settings and the strategies that can play it.
     """
-    engine = service.engines.find(id, Code.NOT_FOUND)
+    engine = service.named(id, Code.NOT_FOUND)
     return cacheable(_describe(engine, query["lang"]), _FRESH_SECONDS)
 
 
@@ -150,6 +149,6 @@ def get_points(service: Service, query: dict[str, Any], id: str) -> Response:
 
     For scoring offline: sort the dice and look them up. Jokers depend on the card and are not included.
     """
-    rules = service.engines.find(id, Code.NOT_FOUND).rules
+    rules = service.named(id, Code.NOT_FOUND).rules
     rolls = [{"dice": roll, "points": points} for roll, points in rules.points.items()]
     return cacheable({"ruleset": id, "categories": list(rules.index), "rolls": rolls}, _FRESH_SECONDS)

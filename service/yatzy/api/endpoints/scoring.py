@@ -5,12 +5,11 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
+from yatzy.api.cards import read_card
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.errors import invalid
-from yatzy.rules.position import REASONS, Position
-from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.position import REASONS
 
 resource = Resource("scoring", __name__, url_prefix="/v1", description="Points, legal categories and totals.")
 
@@ -70,16 +69,16 @@ class ScorecardSummary(Schema):
 
 
 @resource.operation("/score", "scoreDice", ScoreResult, body=ScoreRequest)
-def score(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def score(service: Service, body: dict[str, Any]) -> object:
     """Score dice in a category
 
     Ends a turn. Send the returned card with the next one.
     """
-    rules = service.engine(body).rules
-    if rules.saving and "rolls_left" not in body:
-        raise invalid(f"{rules.id} saves unused rolls, so this field is required.", "rolls_left")
-    points, card = Position.parse(rules, body).score(rules.find(body["category"], "category"))
-    return {"points": points, "scorecard": card.to_json(), "totals": card.totals()}
+    engine = service.engine(body)
+    card = read_card(engine.rules, body.get("scorecard"))
+    return engine.score(
+        body["dice"], body["category"], card, rolls_left=body.get("rolls_left"), declared=body.get("declared")
+    )
 
 
 @resource.operation("/categories", "listCategories", CategoryOptions, body=CategoriesRequest)
@@ -88,8 +87,10 @@ def list_categories(service: Service, body: dict[str, Any]) -> dict[str, Any]:
 
     Every category with the points that the dice earn there, and the reason if they may not go there.
     """
-    position = Position.parse(service.engine(body).rules, body)
-    return {"categories": position.categories(), "totals": position.card.totals()}
+    engine = service.engine(body)
+    card = read_card(engine.rules, body.get("scorecard"))
+    categories = engine.categories(body["dice"], card, declared=body.get("declared"))
+    return {"categories": categories, "totals": card.totals}
 
 
 @resource.operation("/scorecard", "checkScorecard", ScorecardSummary, body=ScorecardRequest)
@@ -99,5 +100,5 @@ def check_scorecard(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     For a card between turns, such as one that a scorekeeper has typed in. An impossible card is refused.
     """
     engine = service.engine(body)
-    card = Scorecard.parse(engine.rules, body.get("scorecard"))
-    return {"totals": card.totals(), "expected_score": engine.expected_score(card)}
+    card = read_card(engine.rules, body.get("scorecard"))
+    return {"totals": card.totals, "expected_score": engine.expected_score(card)}

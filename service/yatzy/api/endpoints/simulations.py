@@ -1,4 +1,4 @@
-"""Simulations, run beside the request loop and capped at about a second of work."""
+"""Simulations, run beside the request loop and capped at under a second of work."""
 
 import os
 import sys
@@ -10,17 +10,18 @@ from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
-from yatzy.api.reading import Loader
+from yatzy.api.cards import read_card
+from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Code, Refusal, invalid, within
-from yatzy.play.seeds import new_seed
-from yatzy.play.simulation import MAX_PLAYERS, PERCENTILES, Player, Simulator, games_per_second
-from yatzy.rules.scorecard import Scorecard
+from yatzy.play.seeds import seed_or_new
+from yatzy.play.simulation import MAX_PLAYERS, Player, Simulator, max_simulated_games
+from yatzy.play.statistics import PERCENTILES
 
 DEFAULT_GAMES = 10_000
-_STEP_SECONDS = 0.01
+_STEPS = 10  # in the largest simulation
 
 resource = Resource("simulations", __name__, url_prefix="/v1", description="Many games between computers.")
 
@@ -103,18 +104,18 @@ class Simulation(Schema):
     players = fields.List(fields.Nested(PlayerStatistics), **given("In the order of the request."))
 
 
-_load_player = Loader(SimulatedPlayer)
+_load_player = Fields(SimulatedPlayer)
 
 
-def _play_politely(simulator: Simulator, first: int) -> None:
+def _play_politely(simulator: Simulator, games: range) -> None:
     """Where requests and a simulation share a core, the requests go first."""
     if sys.platform == "linux":  # elsewhere a priority is the whole process's
         os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
-    simulator.play(first)
+    simulator.play(games)
 
 
 @resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest)
-def run_simulation(service: Service, body: dict[str, Any]) -> Any:
+def run_simulation(service: Service, body: dict[str, Any]) -> object:
     """Simulate games
 
     Plays on from each player's card with independent dice. With the cards of a game in progress,
@@ -126,18 +127,18 @@ def run_simulation(service: Service, body: dict[str, Any]) -> Any:
     engine, players = service.find_engine(body), []
     for index, entry in enumerate(entries):
         with within("players", index):
-            player = _load_player(entry)
-            players.append(Player(player["strategy"], Scorecard.parse(engine.rules, player.get("scorecard"))))
-    most = games_per_second(engine.rules) // len(players)
+            given = _load_player(entry)
+            players.append(Player(given["strategy"], read_card(engine.rules, given.get("scorecard"))))
+    most = max_simulated_games(engine.rules) // len(players)
     games = body.get("games", min(DEFAULT_GAMES, most))
     if games > most:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
         raise Refusal(Code.LIMIT_EXCEEDED, detail, "games")
-    simulator = Simulator(engine, players, games, body.get("seed") or new_seed(), _STEP_SECONDS)
-    with service.simulations.admit(games / most) as turn:
-        for strategy, _ in players:
-            service.metrics.uses.add(engine.rules.id, strategy)
-        for first in simulator.steps:
-            with turn():
-                gevent.get_hub().threadpool.apply(_play_politely, (simulator, first))
-    return simulator.summary(body.get("target"))
+    simulator = Simulator(engine.computer, players, games, seed_or_new(body.get("seed")))
+    with service.simulations.admit(games / most) as step:
+        for player in players:
+            service.metrics.uses.add(engine.ruleset, player.strategy)
+        for some in simulator.steps(max_simulated_games(engine.rules) // _STEPS):
+            with step():
+                gevent.get_hub().threadpool.apply(_play_politely, (simulator, some))
+    return simulator.result(body.get("target"))

@@ -6,14 +6,12 @@ from flask import Response
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
+from yatzy.api.cards import read_card
 from yatzy.api.delivery import cacheable, uncacheable
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
-from yatzy.play.games import computer_turn
-from yatzy.play.seeds import new_seed, schedule
-from yatzy.rules.position import parse_declared
-from yatzy.rules.scorecard import Scorecard
+from yatzy.play.seeds import seed_or_new
 
 resource = Resource("turns", __name__, url_prefix="/v1", description="Seeded dice and computer opponents.")
 
@@ -53,19 +51,20 @@ def get_dice(service: Service, query: dict[str, Any]) -> Response:
 
     Every roll that a game with this seed can have. The same seed always gives the same dice.
     """
-    seed = query.get("seed") or new_seed()
-    dealt = {"seed": seed, "schedule": schedule(service.engine(query).rules, seed)}
+    seed = seed_or_new(query.get("seed"))
+    dealt = {"seed": seed, "schedule": service.engine(query).dice(seed)}
     return cacheable(dealt, 3600) if "seed" in query else uncacheable(dealt)
 
 
 @resource.operation("/computer-turn", "playComputerTurn", ComputerTurn, body=ComputerTurnRequest)
-def play_computer_turn(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def play_computer_turn(service: Service, body: dict[str, Any]) -> object:
     """Play the computer's turn
 
     Plays the card's next turn with the seed's dice, so a retry gives the same turn. In preselect and
     sabotage, the declarer's best choice is used unless `declared` is given.
     """
     engine = service.engine(body, body["strategy"])
-    card = Scorecard.parse(engine.rules, body.get("scorecard"))
-    declared = parse_declared(card, body.get("declared"))
-    return computer_turn(engine, body["strategy"], card, body.get("seed") or new_seed(), declared)
+    card = read_card(engine.rules, body.get("scorecard"))
+    return engine.computer_turn(
+        card, seed=body.get("seed"), strategy=body["strategy"], declared=body.get("declared")
+    )

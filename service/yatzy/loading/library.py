@@ -1,0 +1,52 @@
+"""`yatzy.load`: one engine for a Python program."""
+
+import os
+import warnings
+from pathlib import Path
+
+from yatzy.errors import Code, Refusal, SetupError, invalid, unknown
+from yatzy.loading.loader import kernel_directory, store_of
+from yatzy.loading.settings import Settings
+from yatzy.loading.store import is_large, require_solvable
+from yatzy.play.computer import Computer
+from yatzy.play.engine import Engine
+from yatzy.rules.files import DEFAULT_RULESET, RuleFiles
+from yatzy.rules.ruleset import RuleSet
+from yatzy.solver.build import solve
+from yatzy.solver.compiled import CompiledRules
+from yatzy.solver.kernel_cache import compile_kernels
+
+
+def load(ruleset: str | os.PathLike[str] = DEFAULT_RULESET) -> Engine:
+    """An engine for a rule set's id, or for the path of a rule file.
+
+    It uses the table that the service or `yatzy tables build` has stored. Without one it solves a small rule
+    set now, in memory, and leaves a large one to the strategies that need no table.
+    """
+    settings, notices = Settings.load(), list[str]()
+    files = RuleFiles(settings.rulesets_dir, notices.append)
+    try:
+        compiled = CompiledRules(_read(files, ruleset))
+        require_solvable(compiled)
+    except SetupError as error:  # here the file is the caller's input, and not an operator's
+        raise invalid(str(error)) from None
+    for notice in notices:
+        warnings.warn(notice, stacklevel=2)
+    compile_kernels(kernel_directory(settings))
+    if file := store_of(settings).find(compiled):
+        computer = Computer(compiled, file.table, file.is_lost)
+    else:
+        computer = Computer(compiled, None if is_large(compiled) else solve(compiled, settings.threads))
+    return Engine(computer, settings.threads)
+
+
+def _read(files: RuleFiles, ruleset: object) -> RuleSet:
+    if not isinstance(ruleset, str | os.PathLike):
+        raise invalid("Must be a rule set's id, or the path of a rule file.", "ruleset")
+    if isinstance(ruleset, os.PathLike) or "." in ruleset or os.sep in ruleset:  # an id has neither
+        if not os.path.isfile(ruleset):  # noqa: PTH113 (pathlib's raises without permission)
+            raise Refusal(Code.UNKNOWN_RULESET, f"There is no rule file {os.fspath(ruleset)!r}.", "ruleset")
+        return files.load_file(Path(ruleset))
+    if ruleset not in files.paths:
+        raise Refusal(Code.UNKNOWN_RULESET, unknown("rule set", ruleset, files.paths), "ruleset")
+    return files.load(ruleset)

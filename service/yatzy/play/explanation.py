@@ -1,0 +1,101 @@
+"""Where a hold leads under optimal play, and which category it aims for."""
+
+import numpy as np
+from msgspec.structs import replace
+
+from yatzy.play.advice import Advice, HoldOutcome, RatedHold, RatedMove
+from yatzy.play.choice import TIE, evaluate, first_best
+from yatzy.play.computer import Computer
+from yatzy.play.positions import POSITION, as_array, pack_position, seat_next
+from yatzy.rules.position import Position
+from yatzy.solver.compiled import RULES, Rules
+from yatzy.solver.jit import Array, array, i64, kernel, routine
+from yatzy.solver.lanes import LANES
+from yatzy.solver.lattice import NODE, NODES
+from yatzy.solver.moves import list_moves, members
+from yatzy.solver.table import TABLE, Table
+from yatzy.solver.turn import average
+from yatzy.solver.workspace import WORKSPACE, Workspace
+
+# What is measured of a turn's end in a category: 1, and its points. If it has any, that is a *hit*, and then
+# also 1, the outcome's worth, and the square of that.
+ENDS, POINTS, HITS, HIT_WORTH, HIT_SQUARE = range(MEASURES := 5)
+_PRECISE_LANES = LANES // 2  # of float64
+
+
+@routine
+def _measure(rules: Rules, work: Workspace, category: int, amounts: Array) -> None:
+    for saved in range(len(amounts)):
+        for number in range(rules.outcome_count):
+            outcome, amount = rules.outcomes[number], amounts[saved, number]
+            ends = outcome.category == category
+            hit = ends and outcome.points > 0
+            worth = np.float64(work.worth[saved, number, 0]) if hit else 0.0
+            amount[ENDS], amount[POINTS], amount[HITS] = ends, ends * outcome.points, hit
+            amount[HIT_WORTH], amount[HIT_SQUARE] = worth, worth * worth
+
+
+@kernel(
+    array(RULES), array(WORKSPACE), TABLE, array(POSITION),
+    array("i8"), array("f8", 3), array("f8", 2), array("f8", 3),
+)  # fmt: skip
+def follow_keeps(
+    record: Array, workspace: Array, table: Table, position: Array,
+    keeps: Array, amounts: Array, nodes: Array, means: Array,
+) -> None:  # fmt: skip
+    """Fill `means[keep, category, measure]` for one position. `amounts` and `nodes` are scratch."""
+    rules, work, lane = record[0], workspace[0], i64(0)
+    _, rolls_left = seat_next(rules, work, position, i64(0))
+    evaluate(rules, table, work, rolls_left, 0.0)
+    policy = work.policy[:, :, lane]
+    for left in range(rolls_left):
+        for roll in range(rules.first_roll, rules.node_count):
+            _, highest = list_moves(rules, work, lane, roll, left)
+            policy[left, roll] = first_best(work, highest)
+    for category in members(work.playable[lane]):
+        _measure(rules, work, category, amounts)
+        average(rules, policy, amounts, rolls_left, nodes)
+        for row, keep in enumerate(keeps):
+            for measure in range(MEASURES):
+                means[row, category, measure] = nodes[keep, measure]
+
+
+def explain(computer: Computer, position: Position, advice: Advice) -> Advice:
+    """The advice with `outcomes` and `aim` in each hold."""
+    table, rules, card = computer.require_table("explain", "explain"), computer.rules, position.scorecard
+    holds = [move for move in (advice.best, *advice.options) if isinstance(move, RatedHold)]
+    if not holds:
+        return advice
+    means = np.zeros((len(holds), len(rules.categories), MEASURES))
+    computer.run(
+        follow_keeps,
+        table,
+        as_array([pack_position(card, position.dice, position.rolls_left, position.declared)]),
+        np.array([NODE[hold.keep] for hold in holds]),
+        np.zeros((rules.saved(position.rolls_left - 1) + 1, len(rules.outcomes), _PRECISE_LANES)),
+        np.empty((NODES, _PRECISE_LANES)),
+        means,
+    )
+    ends, hits = np.minimum(means[..., ENDS], 1), np.minimum(means[..., HITS], 1)
+    points = np.divide(means[..., POINTS], ends, where=ends > 0, out=np.zeros_like(ends)).round(4)
+    aims = _aims(means, np.array([hold.expected_score for hold in holds]) - card.total)
+    columns = np.argsort(-ends, kind="stable"), aims, ends, hits, points
+    ids, explained = computer.category_ids, dict[RatedMove, RatedMove]()
+    for hold, likeliest, aim, end, hit, mean in zip(holds, *(each.tolist() for each in columns), strict=True):
+        outcomes = tuple([HoldOutcome(ids[c], end[c], hit[c], mean[c]) for c in likeliest if end[c]])
+        explained[hold] = replace(hold, outcomes=outcomes, aim=ids[aim] if hit[aim] else None)
+    best, *options = (explained.get(move, move) for move in (advice.best, *advice.options))
+    return Advice(best, tuple(options))
+
+
+def _aims(means: Array, values: Array) -> Array:
+    """For each hold, the category whose good results add the most above the hold's own value.
+
+    A fallback may be likelier, but leaves the player below that value. The part of a gain that is above 0
+    is half the sum of the gain and its size, and the root mean square stands in for the mean size.
+    """
+    hits, worth, square = (means[..., measure] for measure in (HITS, HIT_WORTH, HIT_SQUARE))
+    own = values[:, None]
+    gain, squared_gain = worth - own * hits, np.maximum(square - 2 * own * worth + own**2 * hits, 0)
+    # Where nothing is left to gain, as when every end is worth the same, the likeliest hit decides.
+    return (gain + np.sqrt(hits * squared_gain) + 10 * TIE * hits).argmax(axis=1)

@@ -1,0 +1,121 @@
+"""Positions as kernels take them, and how they get their lanes.
+
+*Packed* dice are one integer with a byte for each die, the leftmost lowest. Packed places have a bit each.
+"""
+
+import struct
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.rules.dice import MAX_DICE, Dice
+from yatzy.rules.scorecard import Scorecard
+from yatzy.solver.compiled import Rules
+from yatzy.solver.jit import Array, Record, first_open, i64, inlined, only, routine, u64
+from yatzy.solver.lanes import LANES
+from yatzy.solver.lattice import CHILDREN, FACES_OF, NO_DICE
+from yatzy.solver.workspace import Workspace, empty_lanes, seat
+
+UNDECIDED = -1  # for `declared` and `move`
+
+POSITION = np.dtype(
+    [
+        ("dice", "i8"),
+        *[("filled", "i4"), ("total", "i4"), ("upper", "i2"), ("armed", "i1")],  # the card
+        ("rolls_left", "i1"),
+        ("move", "i2"),  # as `moves` numbers them
+        ("declared", "i1"),
+        # The kernels' notes
+        ("lane", "i1"),
+        ("roll", "i2"),  # the node of the dice
+        ("options", "i2"),  # how many moves were rated
+        ("game", "i4"),  # its number, among games that are played side by side
+    ]
+)
+_write = struct.Struct("8siihbbhb9x").pack
+
+PLACES = [tuple(place for place in range(MAX_DICE) if bits >> place & 1) for bits in range(2**MAX_DICE)]
+"""By their packed form."""
+
+_FACE_COUNTS = np.array(
+    [sum(1 << 4 * face for face in faces) for faces in FACES_OF], np.uint32
+)  # 4 bits each
+_DIE_BYTES = np.array([sum(0xFF << 8 * place for place in places) for places in PLACES])
+
+
+def pack_dice(dice: Dice) -> int:
+    return int.from_bytes(bytes(dice), "little")
+
+
+def pack_position(
+    card: Scorecard, dice: Dice, rolls_left: int, declared: str | None, move: int = UNDECIDED
+) -> bytes:
+    category = card.rules.index[declared] if declared else UNDECIDED
+    return _write(bytes(dice), card.filled, card.total, card.upper, card.armed, rolls_left, move, category)
+
+
+def as_array(packed: Iterable[bytes]) -> NDArray[np.void]:
+    return np.frombuffer(bytearray().join(packed), POSITION)
+
+
+@inlined
+def face_at(dice: int, place: int) -> int:
+    return dice >> 8 * place & 7
+
+
+@inlined
+def roll_of(rules: Rules, dice: int) -> int:
+    """The node of packed dice."""
+    node = i64(NO_DICE)
+    for place in range(rules.dice):
+        node = i64(CHILDREN[u64(node), u64(face_at(dice, place) - 1)])
+    return node
+
+
+@inlined
+def places_of(rules: Rules, dice: int, keep: int) -> int:
+    """The packed places of the dice that make up a keep, taking equal faces from the left."""
+    wanted, places = i64(_FACE_COUNTS[u64(keep)]), 0
+    for place in range(rules.dice):
+        shift = 4 * face_at(dice, place)
+        is_held = i64(wanted >> shift & 15 != 0)
+        wanted -= is_held << shift
+        places |= is_held << place
+    return places
+
+
+@inlined
+def reroll(dice: int, places: int, fresh: int) -> int:
+    """As `dice.reroll`, with everything packed."""
+    held = _DIE_BYTES[u64(places)]
+    return dice & held | fresh & ~held
+
+
+@inlined
+def state_key(rules: Rules, position: Record) -> int:
+    """Under 2**36, and equal for positions that one evaluation serves. It does so for any rolls left."""
+    slot = rules.slot[u64(position.filled & rules.upper), u64(position.upper)]
+    return ((i64(position.filled) * 32 + position.declared + 1) * 2 + position.armed) * 256 + i64(slot)
+
+
+@routine
+def seat_next(rules: Rules, work: Workspace, positions: Array, first: int) -> tuple[int, int]:
+    """Give positions a `lane`, from the `first` on, until none is free. Neighbours in one state share it.
+
+    Returns where it stopped, and the most rolls that one of them has left.
+    """
+    empty_lanes(work)
+    lane, last_key, rolls_left = -1, -1, 0
+    for number in range(first, len(positions)):
+        position = positions[u64(number)]
+        key = state_key(rules, position)
+        if key != last_key:
+            lane, last_key = lane + 1, key
+            if lane == LANES:
+                return number, rolls_left
+            filled, declared = i64(position.filled), i64(position.declared)
+            playable = first_open(rules.tiers, filled) if declared == UNDECIDED else only(declared)
+            seat(work, lane, filled, i64(position.upper), i64(position.armed), playable)
+        position.lane, rolls_left = lane, max(rolls_left, position.rolls_left)
+    return len(positions), rolls_left

@@ -1,0 +1,166 @@
+"""A rule set as one record of arrays, which is all that the kernels know of it.
+
+`RuleSet` has the outcomes and placements, and here they are only numbered. Two things are derived from them:
+
+- A *link* leads into the table. Outcomes that leave the card in the same state share one.
+- An *entrance* is a node at which an outcome enters the lattice. See `_entrances`.
+"""
+
+from collections.abc import Iterable
+from functools import cache, cached_property
+from itertools import chain
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.rules.dice import FACES, MAX_DICE
+from yatzy.rules.outcomes import Outcome
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS, RuleSet
+from yatzy.solver.lattice import FACES_OF, MAX_ROLL_NODES, NODES, PARENTS, keeps_of, least_above, level
+from yatzy.solver.layout import UPPER_TOTALS, Layout
+
+MAX_OUTCOMES = MAX_CATEGORIES * 40  # a category has at most 32 sums of dice, and 7 more with an extra bonus
+MAX_LINKS = len(FACES) * MAX_DICE + MAX_CATEGORIES + 1
+DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
+NOBODY, PLAYER, OPPONENT = range(3)
+_SECTIONS = 2 ** len(FACES)  # sets of upper categories
+
+_SPAN = np.dtype([("start", "u4"), ("stop", "u4")])
+_CATEGORY = np.dtype([("links", _SPAN), ("entrances", _SPAN)])
+_OUTCOME = np.dtype([(name, "u2") for name in Outcome._fields])
+_LINK = np.dtype([("upper", "u2"), ("arms", "u2"), ("outcomes", _SPAN)])
+_ENTRANCE = np.dtype([("node", "u2"), ("outcome", "u2")])
+_PLACEMENT = np.dtype([("needs", "u4"), ("tiers", "u4", MAX_CATEGORIES), ("outcomes", "u2", MAX_CATEGORIES)])
+_ROLL = np.dtype([("placement", "u2"), ("keep_count", "u2"), ("keeps", "i4", 2**MAX_DICE)])
+_COUNTS = "dice", "rolls", "declarer", "category_count", "outcome_count", "first_roll", "node_count"
+_SETS = "upper", "arming", "yatzy"
+
+RULES = np.dtype(
+    [
+        *((name, "i8") for name in (*_COUNTS, *_SETS, "special_count")),
+        ("tiers", "u4", MAX_CATEGORIES),
+        ("saved", "u1", DEPTH),  # by rolls left
+        ("upper_bonus", "f4", UPPER_TOTALS),  # by upper total
+        ("categories", _CATEGORY, MAX_CATEGORIES),
+        ("outcomes", _OUTCOME, MAX_OUTCOMES),
+        ("links", _LINK, MAX_LINKS),
+        ("entrances", _ENTRANCE, MAX_CATEGORIES * NODES),
+        ("placements", _PLACEMENT, MAX_ROLL_NODES + 2 * len(FACES)),
+        ("roll", _ROLL, NODES),  # by node: the first of its placements, and what can be kept of it
+        ("special", "u2", len(FACES)),  # the rolls with more than one placement
+        ("hands", "u4", NODES),  # those of `RuleSet.hands` that a node makes, whatever the other dice show
+        # see `Layout`
+        ("width", "u1", _SECTIONS),
+        ("slot", "u1", (_SECTIONS, UPPER_TOTALS)),
+        ("slot_total", "u1", (_SECTIONS, UPPER_TOTALS)),
+    ],
+    align=True,
+)
+
+Rules: TypeAlias = Any
+"""A record of type RULES."""
+
+
+class CompiledRules:
+    """A rule set with all that the solver derives from it."""
+
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules, self.layout = rules, Layout(rules)
+        self.outcome_number = {outcome: number for number, outcome in enumerate(rules.outcomes)}
+
+    @cached_property
+    def record(self) -> NDArray[np.void]:
+        """An array of one RULES."""
+        record = np.zeros(1, RULES)
+        for path, value in (self._settings() | self._placements() | self._outcomes()).items():
+            field: Any = record
+            for name in path.split("."):
+                field = field[name]
+            field[(0, *map(slice, np.shape(value)))] = value
+        return record
+
+    def _settings(self) -> dict[str, Any]:
+        rules, rolls = self.rules, level(self.rules.dice)
+        return {
+            "dice": rules.dice,
+            "rolls": rules.rolls,
+            "declarer": {None: NOBODY, "player": PLAYER, "opponent": OPPONENT}[rules.declared_by],
+            "category_count": len(rules.categories),
+            "outcome_count": len(rules.outcomes),
+            "first_roll": rolls.start,
+            "node_count": rolls.stop,
+            **{name: getattr(rules, name) for name in (*_SETS, "tiers")},
+            "saved": [*map(rules.saved, range(DEPTH))],
+            "upper_bonus": [*map(rules.bonus_for, range(UPPER_TOTALS))],
+            "width": self.layout.width,
+            "slot": self.layout.slot,
+            "slot_total": self.layout.total,
+        }
+
+    def _placements(self) -> dict[str, Any]:
+        rolls, by_roll = level(self.rules.dice), self.rules.placements.values()
+        placements, counts = [*chain(*by_roll)], np.array([*map(len, by_roll)])
+        keeps, keep_counts = _keeps(self.rules.dice)
+        return {
+            "placements.needs": [placement.needs for placement in placements],
+            "placements.tiers": _padded(placement.tiers for placement in placements),
+            "placements.outcomes": [[*map(self.outcome_number.get, each.outcomes)] for each in placements],
+            "roll.placement": [0] * rolls.start + [*(counts.cumsum() - counts)],
+            "roll.keeps": keeps,
+            "roll.keep_count": keep_counts,
+            "special": rolls.start + np.flatnonzero(counts > 1),
+            "special_count": np.count_nonzero(counts > 1),
+        }
+
+    def _outcomes(self) -> dict[str, Any]:
+        rules = self.rules
+        leads = [(outcome.category, outcome.upper, outcome.arms) for outcome in rules.outcomes]
+        links, columns = sorted(set(leads)), zip(*rules.outcomes, strict=True)
+        fewest = least_above(np.array([*rules.points.values()]), rules.dice)
+        entrances = _entrances(fewest)
+        return {
+            **{f"outcomes.{name}": column for name, column in zip(Outcome._fields, columns, strict=True)},
+            "links.upper": [upper for _, upper, _ in links],
+            "links.arms": [arms for _, _, arms in links],
+            "entrances.node": [node for _, node, _ in entrances],
+            "entrances.outcome": [
+                self.outcome_number[rules.outcome(c, points)] for c, _, points in entrances
+            ],
+            **_spans("links.outcomes", map(links.index, leads)),
+            **_spans("categories.links", (category for category, _, _ in links)),
+            **_spans("categories.entrances", (category for category, _, _ in entrances)),
+            "hands": (fewest > 0) @ (1 << np.arange(len(rules.categories))) & rules.hands,
+        }
+
+
+def _entrances(fewest: NDArray[np.intp]) -> list[tuple[int, int, int]]:
+    """Category, node and points. With these, scoring rides the up pass instead of being tried on every roll.
+
+    A node has the `fewest` points of any roll that contains it: 8 in One pair for (4, 4). More points are
+    never worth less, so the best that a roll finds among the nodes within it is its own score. And a node
+    needs an entrance only if it has more points than all its parents.
+    """
+    parents = _padded(PARENTS[: len(fewest)])  # padded with the node of no dice, which has the fewest of all
+    rises = fewest > fewest[parents].max(axis=1)
+    rises[0] = True
+    return [(category, node, int(fewest[node, category])) for category, node in np.argwhere(rises.T).tolist()]
+
+
+def _spans(path: str, owners: Iterable[int]) -> dict[str, Any]:
+    """Where each owner's items start and stop, from the owner of each item. They come in order."""
+    counts = np.bincount([*owners])
+    return {f"{path}.start": counts.cumsum() - counts, f"{path}.stop": counts.cumsum()}
+
+
+@cache
+def _keeps(dice: int) -> tuple[NDArray[np.intp], list[int]]:
+    """By node, though only rolls have any: the keeps, and how many they are."""
+    keeps = [keeps_of(faces) if len(faces) == dice else [] for faces in FACES_OF[: level(dice).stop]]
+    return _padded(keeps), [*map(len, keeps)]
+
+
+def _padded(rows: Iterable[Any]) -> NDArray[np.intp]:
+    rows = list(rows)
+    width = max(map(len, rows))
+    return np.array([[*row, *[0] * (width - len(row))] for row in rows])

@@ -1,0 +1,78 @@
+"""The record in which kernels work on a turn. It has sixteen *lanes*, and each holds one state."""
+
+import threading
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from yatzy.rules.bits import Categories
+from yatzy.rules.dice import MAX_DICE
+from yatzy.rules.ruleset import MAX_CATEGORIES
+from yatzy.solver.compiled import DEPTH, MAX_OUTCOMES
+from yatzy.solver.jit import inlined
+from yatzy.solver.lanes import LANES, store
+from yatzy.solver.lattice import MAX_KEEPS, NODES
+
+MAX_MOVES = 2 * LANES + 2**MAX_DICE  # every category and keep, in whole rows
+NEVER = -np.inf  # the worth of what cannot happen
+_CACHE_LINE = 64
+
+WORKSPACE = np.dtype(
+    [
+        # An objective fills `worth`, which is all that the evaluation of a turn knows of it.
+        ("worth", "f4", (DEPTH, MAX_OUTCOMES, LANES)),  # by the rolls that are saved
+        # The evaluation
+        ("nodes", "f4", (NODES, LANES)),
+        ("keeps", "f4", (DEPTH, MAX_KEEPS, LANES)),  # the value of a keep, by the rolls left before it
+        ("declarations", "f4", (MAX_CATEGORIES, NODES, LANES)),
+        ("policy", "u2", (DEPTH, NODES, LANES)),  # the move that is made, by the rolls left and the roll
+        # Each lane's state, and the categories that it may score in this turn
+        *((name, "i4", LANES) for name in ("filled", "upper", "armed", "playable")),
+        # The moves of the roll that was listed last
+        ("moves", "i4", MAX_MOVES),
+        ("values", "f4", MAX_MOVES),
+    ],
+    align=True,
+)
+
+Workspace: TypeAlias = Any
+"""A record of type WORKSPACE."""
+
+
+@inlined
+def seat(work: Workspace, lane: int, filled: int, upper: int, armed: int, playable: int) -> None:
+    work.filled[lane], work.upper[lane], work.armed[lane], work.playable[lane] = (
+        filled,
+        upper,
+        armed,
+        playable,
+    )
+
+
+@inlined
+def empty_lanes(work: Workspace) -> None:
+    """Lanes that get no state are still evaluated, and must not have one from other rules."""
+    store(work.filled, 0)
+    store(work.upper, 0)
+    store(work.armed, 0)
+    store(work.playable, 0)
+
+
+@inlined
+def playable_in_any_lane(work: Workspace) -> Categories:
+    categories = 0
+    for lane in range(LANES):
+        categories |= work.playable[lane]
+    return categories
+
+
+class _OfThread(threading.local):
+    """Greenlets share their thread's, since none can switch within a kernel."""
+
+    def __init__(self) -> None:
+        memory = np.zeros(WORKSPACE.itemsize + _CACHE_LINE, np.uint8)
+        aligned = -memory.ctypes.data % _CACHE_LINE
+        self.workspace = memory[aligned : aligned + WORKSPACE.itemsize].view(WORKSPACE)
+
+
+this_thread = _OfThread()
