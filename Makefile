@@ -28,6 +28,7 @@ tables-maxi: $(VENV)/.has-service
 test-maxi test-deploy test-install: test-%: $(VENV)/.has-test
 	$(PYTEST) tests/$* $(ARGS)
 
+test-install: $(VENV)/.has-lint
 test-clients: $(VENV)/.has-clients
 test-browser test-clients: test-%: $(VENV)/.has-test $(VENV)/.has-browser
 	$(PYTEST) tests/$* $(ARGS)

@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import commands, figures, hardship, serving
+from benchmarks import commands, figures, hardship, library, serving
 
 SECTIONS = {
     section.__name__: section
@@ -11,6 +11,7 @@ SECTIONS = {
         commands.solving,
         commands.maxi,
         commands.simulating,
+        library.python,
         commands.starting,
         serving.serving,
         serving.rule_sets,

@@ -19,7 +19,7 @@ from tests.operation.processes import yatzy
 from tests.server import CACHE, Server, environment
 
 DATA = CACHE / "maxi"  # where `make test-maxi` keeps its tables too
-MAXI = {"maxi-yatzy-no-saving": 1.5, "maxi-yatzy-75-no-saving": 1.5, "maxi-yatzy": 12, "maxi-yatzy-75": 12}
+MAXI = {"maxi-yatzy-no-saving": 1.5, "maxi-yatzy-75-no-saving": 1.5, "maxi-yatzy": 8, "maxi-yatzy-75": 8}
 
 
 class Run(NamedTuple):
@@ -64,7 +64,7 @@ def solving():
     targets("Solving")
     against = f"yatzy-solver {seconds['peer']:.2f} s"
     target(
-        "Solve `yatzy`", f"{seconds['ours']:.3f} s; {against}", seconds["peer"] / seconds["ours"], at_least=50
+        "Solve `yatzy`", f"{seconds['ours']:.3f} s; {against}", seconds["peer"] / seconds["ours"], at_least=90
     )
     share = seconds["every"] / seconds["peer"]
     target("All five-dice tables, in solves of the peer", f"{seconds['every']:.2f} s", share, at_most=1)
@@ -95,7 +95,7 @@ def simulating():
     )
     targets("Simulating")
     figures = f"{rates['ours']:,.0f} games/s; yatzy-solver {rates['peer']:,.0f}"
-    target("Optimal `yatzy` games", figures, rates["ours"] / rates["peer"], at_least=35)
+    target("Optimal `yatzy` games", figures, rates["ours"] / rates["peer"], at_least=75)
     small, large = (run(f"simulate --games {count}").peak_mb for count in (10**6, 10**7))
     target(
         "Memory, 10 million games to 1 million",

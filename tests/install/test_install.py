@@ -48,6 +48,15 @@ def source(tmp_path_factory):
     return copy
 
 
+TYPED = """
+from typing import assert_type
+import yatzy
+best = yatzy.load().advise([1, 3, 3, 5, 6], rolls_left=2).best
+if best.action == "hold":
+    assert_type(best.keep, tuple[int, ...])
+"""
+
+
 def wheel(source, directory):
     call(sys.executable, "-m", "build", "--outdir", directory, source, cwd=directory)  # by way of the sdist
     (path,) = directory.glob("*.whl")
@@ -73,6 +82,18 @@ def test_an_installed_yatzy_serves(route, source, tmp_path, monkeypatch):
     package = Path(found.strip())
     assert package.is_relative_to(tmp_path)
     assert files(package) == files(source / "service" / "yatzy")
+
+    (tmp_path / "typed.py").write_text(TYPED)
+    call(
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--python-executable",
+        scripts / "python",
+        "typed.py",
+        cwd=tmp_path,
+    )
 
     first_run = {
         "daily_secret": None,

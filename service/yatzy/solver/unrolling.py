@@ -85,7 +85,7 @@ class Unrolled:
         def function(address: int, dice: int) -> None:
             body(address, dice)  # type: ignore[name-defined]  # noqa: F821
 
-        # numba's cache tells functions apart by their names, and cannot do so by what they close over.
+        # A copy with a name of its own and `body` as a global, since numba could not cache a closure.
         named = FunctionType(function.__code__, {"body": self._body, "__name__": __name__})
         named.__qualname__ = self.symbol
         self._code = numba.cfunc(_SIGNATURE, cache=cache)(named)
