@@ -2,10 +2,11 @@
 local requests, sent = {}, 0
 
 function init(args)
+  local posting = { ["Content-Type"] = "application/json" }
+  for name, value in pairs(wrk.headers) do posting[name] = value end -- those of -H
   for line in io.lines(args[1]) do
     local path, body = line:match("^(%S+) ?(.*)$")
-    requests[#requests + 1] = body == "" and wrk.format("GET", path)
-      or wrk.format("POST", path, { ["Content-Type"] = "application/json" }, body)
+    requests[#requests + 1] = body == "" and wrk.format("GET", path) or wrk.format("POST", path, posting, body)
   end
 end
 

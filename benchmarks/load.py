@@ -12,6 +12,22 @@ import psutil
 
 SCRIPT = Path(__file__).with_name("load.lua")
 CORES = sorted(os.sched_getaffinity(0))
+BROWSER = {  # what Chromium 156 adds to a cross-origin fetch()
+    "Connection": "keep-alive",
+    "sec-ch-ua-platform": '"Linux"',
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) "
+    "Chrome/156.0.0.0 Safari/537.36",
+    "sec-ch-ua": '"Not:A-Brand";v="8", "Chromium";v="156"',
+    "sec-ch-ua-mobile": "?0",
+    "Accept": "*/*",
+    "Origin": "https://app.example",
+    "Sec-Fetch-Site": "cross-site",
+    "Sec-Fetch-Mode": "cors",
+    "Sec-Fetch-Dest": "empty",
+    "Referer": "https://app.example/",
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+    "Accept-Language": "en-US,en;q=0.9",
+}
 
 
 class Result(NamedTuple):
@@ -50,13 +66,14 @@ def _cpu_seconds(server):
     return sum(sum(process.cpu_times()[:2]) for process in processes(server))
 
 
-def load(server, requests, seconds, connections=16, pinned=True):
+def load(server, requests, seconds, connections=16, pinned=True, headers=None):
     """`requests` are pairs of a path and a body, which is None for GET."""
     with tempfile.NamedTemporaryFile() as file:
         for path, body in requests:
             file.write(b"%s %s\n" % (path.encode(), b"" if body is None else orjson.dumps(body)))
         file.flush()
         options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout=30s", f"-s{SCRIPT}"]
+        options += [f"-H{name}: {value}" for name, value in (headers or {}).items()]
         core = ["taskset", "-c", str(CORES[-1])] if pinned else []
         before = _cpu_seconds(server)
         output = subprocess.check_output([*core, "wrk", *options, server.url, "--", file.name], text=True)

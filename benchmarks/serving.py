@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from benchmarks import inputs, peers
 from benchmarks.commands import DATA
 from benchmarks.figures import alternate, row, table, target, targets
-from benchmarks.load import clean, load, pin
+from benchmarks.load import BROWSER, clean, load, pin
 from tests.server import Server
 
 FAMILIES = ("yatzy", "yahtzee", "yatzy-half-forced", "yatzy-sabotage", "maxi-yatzy")
@@ -32,6 +32,8 @@ def serving():
             advice=rate(service, advice),
             stock=rate(stock, advice),
             echo=rate(echo, advice),
+            browser=rate(service, advice, headers=BROWSER),
+            browser_stock=rate(stock, advice, headers=BROWSER),
             batch=rate(service, inputs.batches(games, 1000), connections=4),
             review=rate(service, inputs.reviews(games)),
             daily=rate(service, inputs.dailies(games)),
@@ -39,6 +41,8 @@ def serving():
     targets("Serving, with one worker on one core")
     figures = "{advice:,.0f} requests/s; stock {stock:,.0f}; echo ceiling {echo:,.0f}".format(**rates)
     target("Advice with all options", figures, rates["advice"] / rates["stock"], at_least=2)
+    figures = "{browser:,.0f} requests/s; stock {browser_stock:,.0f}".format(**rates)
+    target("Advice with a browser's headers", figures, rates["browser"] / rates["browser_stock"], at_least=2)
     positions = 1000 * rates["batch"]
     target(
         "Batch advice, `limit` 1", f"{positions:,.0f} positions/s", positions / rates["stock"], at_least=10
