@@ -49,6 +49,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         gevent.get_hub().print_exception = self._log_exception  # gevent's own prints plain text
+        # gunicorn reads a dozen settings for each request, each through a slow `__getattr__`.
+        self.cfg.__dict__.update({name: setting.get() for name, setting in self.cfg.settings.items()})
         places = min(CONNECTIONS, resource.getrlimit(resource.RLIMIT_NOFILE)[0] // 2)
         self._room = Room(places, partial(self.app.metrics.shed.add, "transfer"))
         (listener,) = self.sockets
