@@ -51,8 +51,27 @@ def test_any_origin_may_call_by_default_but_without_credentials(client):
     assert "Access-Control-Allow-Origin" not in client.get("/metrics", headers=ORIGIN).headers
 
 
+def test_a_preflight_allows_a_token_and_may_be_kept(client):
+    asked = {"Access-Control-Request-Method": "GET", "Access-Control-Request-Headers": "authorization,x-mine"}
+    preflight = client.options("/v1/daily/today", headers=ORIGIN | asked)
+    assert preflight.status_code == 200
+    assert preflight.headers["Access-Control-Allow-Headers"] == "authorization,x-mine"
+    assert preflight.headers["Access-Control-Allow-Methods"] == "GET, POST"
+    assert preflight.headers["Access-Control-Max-Age"] == "7200"
+    for other in (
+        client.options("/v1/daily/today", headers=ORIGIN),
+        client.get("/v1/daily/today", headers=ORIGIN | asked),
+    ):
+        assert "Access-Control-Allow-Methods" not in other.headers
+
+
 def test_a_shared_cache_can_serve_a_browser_what_it_fetched_for_an_app(client):
-    assert client.get("/v1/daily/today").headers["Access-Control-Allow-Origin"] == "*"
+    for answer in (
+        client.get("/v1/daily/today"),
+        client.get("/openapi.json"),
+        client.post("/v1/scorecard", json={}),
+    ):
+        assert answer.headers["Access-Control-Allow-Origin"] == "*"
 
 
 @pytest.mark.parametrize("origins", [("https://app.example",), ("https://app.example", "https://b.example")])
@@ -64,6 +83,18 @@ def test_origins_can_be_listed(make_client, origins):
         refused = client.get("/v1/daily/today", headers={"Origin": origin})
         assert "Access-Control-Allow-Origin" not in refused.headers
         assert "Origin" in refused.vary  # else a CDN would serve this copy to the allowed origin
+
+
+def test_only_a_listed_origin_passes_a_preflight_and_every_answer_says_that_it_varies(make_client):
+    client = make_client(cors_origins=("https://App.example",))
+    allowed = client.options("/v1/scorecard", headers=ORIGIN | PREFLIGHT)
+    assert allowed.headers["Access-Control-Allow-Origin"] == "https://app.example"
+    assert allowed.headers["Access-Control-Allow-Headers"] == "content-type"
+    for origin in {"Origin": "null"}, {"Origin": "*"}, {}:
+        refused = client.options("/v1/scorecard", headers=origin | PREFLIGHT)
+        assert not [name for name, _ in refused.headers if name.startswith("Access-Control")]
+    assert "Origin" in client.post("/v1/scorecard", json={}).vary
+    assert set(client.get("/v1/rulesets", headers=ORIGIN).vary) == {"Accept-Encoding", "Origin"}
 
 
 def test_cors_can_be_turned_off(make_client):
@@ -123,3 +154,19 @@ def test_a_failed_if_match_is_a_problem_that_nobody_may_keep(api, client, path, 
     assert response.headers["Cache-Control"] == "no-store"
     if path in CACHEABLE:
         api.get(path, 412, other)
+
+
+def test_every_answer_passes_through_the_same_hooks(make_client):
+    client, statuses = make_client(), []
+
+    @client.application.after_request
+    def note(response):
+        statuses.append(response.status_code)
+        return response
+
+    for headers in {}, ORIGIN:
+        client.post("/v1/advice", json={"dice": [1, 2, 3, 4, 5], "rolls_left": 1}, headers=headers)
+        client.post("/v1/advice", json={}, headers=headers)
+        client.get("/v1/dice", headers=headers)
+        client.get("/nothing", headers=headers)
+    assert statuses == [200, 422, 200, 404] * 2

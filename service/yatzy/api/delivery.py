@@ -48,7 +48,8 @@ class Content:
             self._encoded[coding] = type(self._body)(_CODINGS[coding](self._body))
         if coding != "identity":
             headers["Content-Encoding"] = coding
-        return Response(self._encoded[coding], headers=headers, content_type=self._content_type)
+        body = self._encoded[coding]  # passed through, since werkzeug has nothing to encode or to close
+        return Response(body, headers=headers, content_type=self._content_type, direct_passthrough=True)
 
     def send(self) -> Response:
         return self._response(*self._choose())

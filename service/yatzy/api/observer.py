@@ -9,6 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from secure import ContentSecurityPolicy, Secure, XContentTypeOptions
 
+from yatzy.monitoring import logs
 from yatzy.monitoring.metrics import UNMATCHED, Metrics
 
 _is_request_id = re.compile(r"[A-Za-z0-9._:=-]{1,128}").fullmatch
@@ -19,7 +20,7 @@ _DATA_HEADERS = list(Secure(csp=_POLICY, xcto=XContentTypeOptions()).headers.ite
 class Observer:
     """WSGI middleware, which costs a fraction of the same work in Flask's hooks."""
 
-    def __init__(self, app: WSGIApplication, metrics: Metrics, log: Any = None) -> None:
+    def __init__(self, app: WSGIApplication, metrics: Metrics, log: bool) -> None:
         self._app, self._metrics, self._log = app, metrics, log
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -36,8 +37,8 @@ class Observer:
             problem, seconds = environ.get("yatzy.problem"), perf_counter() - environ["yatzy.began"]
             self._metrics.count_request(route, method, status[:3], problem, seconds)
             if self._log:
-                self._log.info(
-                    "request", request_id=request_id, method=method, route=route,
+                logs.request(
+                    request_id=request_id, method=method, route=route,
                     status=int(status[:3]), code=problem, ms=round(seconds * 1000, 3),
                 )  # fmt: skip
             security = environ.get("yatzy.security_headers", _DATA_HEADERS)

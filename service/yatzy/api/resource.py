@@ -9,6 +9,7 @@ from flask import Response, current_app, request
 from flask_smorest import Blueprint
 from marshmallow import Schema
 
+from yatzy.api.delivery import Content
 from yatzy.api.gate import require_room_for_answer
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES, Loader, parse_json, parse_query, read_body
 from yatzy.api.service import Service
@@ -49,12 +50,12 @@ class Resource(Blueprint):  # type: ignore[misc]
                 documented = self.alt_response(status, response_name(status))(documented)
             documented = self.doc(operationId=operation_id, **doc)(documented)
 
-            def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> Response | bytes:
+            def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> Response:
                 result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
-                return result if isinstance(result, Response) else orjson.dumps(result)
+                return result if isinstance(result, Response) else Content(orjson.dumps(result)).send()
 
             @wraps(documented)
-            def serve(**path: str) -> Response | bytes:
+            def serve(**path: str) -> Response:
                 service: Service = current_app.extensions["yatzy"]
                 environ = request.environ
                 text = environ.get("QUERY_STRING")

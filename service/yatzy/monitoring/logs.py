@@ -7,11 +7,11 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from queue import SimpleQueue
 from typing import Any
 
 import orjson
-import structlog
 from gunicorn.glogging import Logger
 from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
 from structlog.stdlib import ExtraAdder, ProcessorFormatter
@@ -20,7 +20,6 @@ from yatzy.monitoring.counts import Counts
 
 MAX_WAITING_LINES = 10_000
 DROPPED = Counts()
-_STAMPS: list[Any] = [add_log_level, TimeStamper("iso", key="time")]
 _GATHER_SECONDS = 0.005
 _EXIT_SECONDS = 1.0
 
@@ -43,8 +42,7 @@ class _Stderr:
         self._lines.put(None)
         self._writer.join(_EXIT_SECONDS)
 
-    def info(self, line: bytes) -> None:
-        """What structlog calls."""
+    def put(self, line: bytes) -> None:
         if self._lines.qsize() < MAX_WAITING_LINES:
             self._lines.put(line + b"\n")  # a copy, which also frees the spare kilobytes of orjson's
         else:
@@ -52,7 +50,7 @@ class _Stderr:
 
     def write(self, line: str) -> None:
         """What the `logging` module calls."""
-        self.info(line.encode())
+        self.put(line.encode())
 
     def _write_all(self) -> None:
         gathered = b""
@@ -79,11 +77,10 @@ def _write(lines: bytes) -> None:
 _stderr = _Stderr()
 
 
-def logger() -> Any:
-    """For the line about each request, which the `logging` module is too slow for."""
-    processors = [*_STAMPS, JSONRenderer(orjson.dumps)]
-    bound_logger: Any = structlog.make_filtering_bound_logger(logging.INFO)
-    return bound_logger(_stderr, processors, {})
+def request(**fields: object) -> None:
+    """The line about each request, which `logging` and structlog's processors are too slow for."""
+    fields.update(event="request", level="info", time=datetime.now(UTC))
+    _stderr.put(orjson.dumps(fields, option=orjson.OPT_UTC_Z))
 
 
 @contextmanager
@@ -92,7 +89,7 @@ def to_stderr() -> Iterator[None]:
     handler = logging.StreamHandler(_stderr)
     handler.setFormatter(
         ProcessorFormatter(
-            foreign_pre_chain=[*_STAMPS, ExtraAdder(["request_id"])],
+            foreign_pre_chain=[add_log_level, TimeStamper("iso", key="time"), ExtraAdder(["request_id"])],
             processors=[ProcessorFormatter.remove_processors_meta, format_exc_info, JSONRenderer()],
         )
     )
