@@ -13,6 +13,7 @@ from tests.operation.processes import UNPRIVILEGED, json_lines, read_only, refus
 from tests.server import ROOT, SECRET, Server
 from yatzy.cli import commands
 from yatzy.errors import SetupError
+from yatzy.loading.secret import find_daily_secret
 from yatzy.loading.settings import Settings
 
 PAGE = ROOT / "docs" / "settings.md"
@@ -92,6 +93,19 @@ def test_options_win_and_blanks_are_unset():
     assert SECRET not in repr(settings)
 
 
+@pytest.mark.parametrize(("yes", "no"), [("true", "false"), ("1", "0"), ("YES", "No"), ("oN", "off")])
+def test_a_flag_has_several_spellings(yes, no):
+    settings = Settings.load({"YATZY_REQUIRE_DAILY_SECRET": yes, "YATZY_GAME": no})
+    assert settings == Settings(require_daily_secret=True, game=False)
+
+
+def test_a_directory_may_be_relative_or_in_the_home(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    settings = Settings.load({"YATZY_DATA_DIR": "~/new", "YATZY_RULESETS_DIR": "."})
+    assert (settings.data_dir, settings.rulesets_dir) == (tmp_path / "new", tmp_path)
+
+
 def test_the_variables_of_a_kubernetes_service_called_yatzy_are_ignored():
     links = {"YATZY_PORT": "tcp://10.0.0.1:80", "YATZY_PORT_80_TCP": "tcp://10.0.0.1:80"}
     assert Settings.load(links | {"YATZY_SERVICE_HOST": "10.0.0.1", "YATZY_SERVICE_PORT": "80"}) == Settings()
@@ -125,7 +139,7 @@ def test_the_local_secret_is_made_once_kept_private_and_announced(own_data_dir, 
 def test_racing_starts_agree_on_one_secret(tmp_path):
     def start(directory, notices):
         together.wait()
-        return Settings(data_dir=directory).find_daily_secret(notices.append)
+        return find_daily_secret(Settings(data_dir=directory), notices.append)
 
     together, found = threading.Barrier(8), set()
     with ThreadPoolExecutor(8) as pool:
@@ -138,16 +152,17 @@ def test_racing_starts_agree_on_one_secret(tmp_path):
     assert len(found) == 5
 
 
-def test_a_damaged_local_secret_is_not_replaced(tmp_path):
-    (path := tmp_path / "daily-secret").write_text("short")
+@pytest.mark.parametrize("content", [b"short", b"x" * 40 + b"\xff"])
+def test_a_damaged_local_secret_is_not_replaced(tmp_path, content):
+    (path := tmp_path / "daily-secret").write_bytes(content)
     with pytest.raises(SetupError, match=re.escape(str(path))):
-        Settings(data_dir=tmp_path).find_daily_secret(print)
-    assert path.read_text() == "short"
+        find_daily_secret(Settings(data_dir=tmp_path), print)
+    assert path.read_bytes() == content
 
 
 def test_a_required_secret_is_never_invented(tmp_path):
     with pytest.raises(SetupError, match="YATZY_DAILY_SECRET must be set"):
-        Settings(data_dir=tmp_path, require_daily_secret=True).find_daily_secret(print)
+        find_daily_secret(Settings(data_dir=tmp_path, require_daily_secret=True), print)
     assert not list(tmp_path.iterdir())
 
 

@@ -179,13 +179,14 @@ def simulate(
 @click.option("--series", default="default", show_default=True)
 def daily(first: date, last: date, ruleset: str, series: str) -> None:
     """Print daily challenges as JSON lines, later dates and private series too."""
+    from yatzy.loading.secret import find_daily_secret
     from yatzy.play.daily import SERIES_PATTERN, Dealer
 
     _require("--series", series, SERIES_PATTERN)
     if last < first:
         raise click.BadParameter("is before --from", param_hint="--to")
     loader = _start(ruleset)
-    dealer = Dealer(loader.settings.find_daily_secret(_say))
+    dealer = Dealer(find_daily_secret(loader.settings, _say))
     engine = loader.engines([ruleset])[ruleset]
     for days in range((last - first).days + 1):
         _print_json(dealer.challenge(engine, series, first + timedelta(days)))

@@ -15,6 +15,7 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 
 from yatzy.errors import SetupError
+from yatzy.loading.secret import find_daily_secret
 from yatzy.loading.settings import Settings
 from yatzy.monitoring import counts, logs
 from yatzy.server.connection import CONNECTIONS
@@ -81,7 +82,7 @@ def serve(settings: Settings) -> None:
     with logs.to_stderr():
         log = logging.getLogger("yatzy")
         loader = Loader(settings, log.info, bars=sys.stderr.isatty())
-        dealer = Dealer(settings.find_daily_secret(log.warning))
+        dealer = Dealer(find_daily_secret(settings, log.warning))
         app = create_app(settings, loader.engines(), dealer)
         gc.freeze()  # so that collections in workers do not copy the pages that they share
         gc.enable()
