@@ -156,6 +156,13 @@ def test_a_failed_if_match_is_a_problem_that_nobody_may_keep(api, client, path, 
         api.get(path, 412, other)
 
 
+def test_a_path_that_was_answered_still_refuses_other_methods(client):
+    for _ in range(2):
+        assert client.post("/v1/scorecard", json={}).status_code == 200
+        assert client.get("/v1/scorecard").status_code == 405
+        assert set(client.options("/v1/scorecard").allow) == {"OPTIONS", "POST"}
+
+
 def test_every_answer_passes_through_the_same_hooks(make_client):
     client, statuses = make_client(), []
 

@@ -1,9 +1,9 @@
 """The application factory."""
 
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from flask import Flask, Request
-from werkzeug.routing import MapAdapter
+from werkzeug.routing import Map, MapAdapter
 
 from yatzy.api import cors, problems, spec
 from yatzy.api.endpoints import advice, daily, pages, probes, reviews, rulesets, scoring, simulations, turns
@@ -18,12 +18,17 @@ RESOURCES = [
 ]
 
 
+@lru_cache(maxsize=256)
+def _adapter(routes: Map, method: str, path: str) -> MapAdapter:
+    """Method and path alone decide a route, so the host is never parsed and a match can be remembered."""
+    adapter = routes.bind("", path_info=path, default_method=method)
+    adapter.match = cache(adapter.match)  # type: ignore[method-assign]
+    return adapter
+
+
 class Application(Flask):
     def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
-        """Route by method and path alone. No answer depends on the host, which is slow to parse."""
-        if request is None:  # for an application context, which builds no URLs here
-            return None
-        return self.url_map.bind("", path_info=request.path, default_method=request.method)
+        return _adapter(self.url_map, request.method, request.path) if request else None
 
 
 def create_app(settings: Settings, engines: Engines, dealer: Dealer) -> Flask:
