@@ -53,6 +53,7 @@ def test_idle_connections_make_room_oldest_first_and_before_any_request(patient,
     for _ in range(CONNECTIONS - 1):
         idle.append(connect(HEALTH))
         assert idle[-1].answer().status == 200
+    assert not uploading.has_spoken(0.5)  # for so long, a connection that has just spoken keeps its place
     assert not any(map(Wire.has_spoken, idle))
     for _ in range(CONNECTIONS // 5):
         connect(b"")
