@@ -18,6 +18,18 @@ CARD = VARIANT.categories
 UPPER = CARD[:6]
 
 
+def upper_total(scores):
+    return sum(scores.get(name, 0) for name in UPPER)
+
+
+def situation(dice, rolls_left, scores):
+    """A position in the peer's notation."""
+    faces, filled = " ".join(map(str, sorted(dice))), ",".join(name for name in CARD if name in scores)
+    return (
+        f"dice {faces} | rolls {rolls_left} | upper {min(upper_total(scores), 63)} | filled {filled or '-'}"
+    )
+
+
 def echo():
     """Flask parsing a JSON body and writing it back: about the most that a Flask view can do."""
     app = Flask("echo")
@@ -64,15 +76,10 @@ def stock():
     @blueprint.response(200, Advice)
     def advice(body):
         scores = body["scorecard"]["scores"]
-        upper = sum(scores.get(name, 0) for name in UPPER)
-        banked = sum(scores.values()) + 50 * (upper >= 63)
-        dice, filled = (
-            " ".join(map(str, sorted(body["dice"]))),
-            ",".join(name for name in CARD if name in scores) or "-",
-        )
-        situation = f"dice {dice} | rolls {body['rolls_left']} | upper {min(upper, 63)} | filled {filled}"
+        banked = sum(scores.values()) + 50 * (upper_total(scores) >= 63)
+        values = solver.option_values(situation(body["dice"], body["rolls_left"], scores))
         options = []
-        for action, value in sorted(solver.option_values(situation), key=lambda option: -option[1]):
+        for action, value in sorted(values, key=lambda option: -option[1]):
             kind, *rest = action.split()
             if kind == "score":
                 move = {"action": "score", "category": rest[0]}

@@ -6,8 +6,7 @@ from typing import Any
 
 from yatzy.api.reading import as_object
 from yatzy.errors import Refusal, clip, invalid, lookalike, unknown, within
-from yatzy.play.engine import other_rules
-from yatzy.rules.faults import MAX_FAULTS
+from yatzy.rules.faults import MAX_FAULTS, of_other_rules
 from yatzy.rules.game import Roll, Turn
 from yatzy.rules.ruleset import RuleSet, not_written
 from yatzy.rules.scorecard import Scorecard
@@ -24,7 +23,7 @@ def read_card(rules: RuleSet, fields: Any) -> Scorecard:
     if (named := fields.get("ruleset")) is not None and named != rules.id:
         # By these rules, its other faults would be no faults.
         not_text = invalid("Must be a rule set id.", "scorecard", "ruleset")
-        raise other_rules(named, rules.id) if type(named) is str else not_text
+        raise of_other_rules(named, rules.id) if type(named) is str else not_text
     bonus, saved = fields.get("extra_bonus"), fields.get("saved_rolls")
     try:
         card = Scorecard(

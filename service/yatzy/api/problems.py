@@ -3,12 +3,12 @@
 import logging
 from http import HTTPStatus
 
-import orjson
 from flask import Response, current_app, request
 from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from yatzy.api.shapes import given
+from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal, unknown
 
 MEDIA_TYPE = "application/problem+json"
@@ -50,7 +50,7 @@ class Problem(Schema):
 
 
 def problem_body(refusal: Refusal, status: int) -> bytes:
-    return orjson.dumps(
+    return as_json(
         {
             "type": f"urn:yatzy:problem:{refusal.code}",
             "title": HTTPStatus(status).phrase,

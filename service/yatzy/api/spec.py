@@ -1,10 +1,10 @@
 """The OpenAPI document: what flask-smorest derives from the resources, made fit for generated clients."""
 
+import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import orjson
 from apispec import BasePlugin
 from flask import Flask
 from flask_smorest import Api, Blueprint
@@ -63,14 +63,14 @@ def register(app: Flask, resources: Iterable[Blueprint]) -> bytes:
     for resource in resources:
         api.register_blueprint(resource)
     # Through JSON, so that every key is a string and no part is shared.
-    document = orjson.loads(orjson.dumps(api.spec.to_dict(), option=orjson.OPT_NON_STR_KEYS))
-    examples = orjson.loads(EXAMPLES.read_bytes())
+    document = json.loads(json.dumps(api.spec.to_dict()))
+    examples = json.loads(EXAMPLES.read_bytes())
     for path in document["paths"].values():
         in_path = path.pop("parameters", [])
         for operation in path.values():
             _complete(operation, in_path, examples.get(operation["operationId"], {}))
     _fit_schemas(document)
-    return orjson.dumps(document, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
 
 
 def _add_components(components: Any) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from yatzy.errors import Code, Refusal, clip, invalid, within
+from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import DeclarationOption, rate_declarations
@@ -15,6 +15,7 @@ from yatzy.play.review import Review, review
 from yatzy.play.seeds import as_seed, schedule, seed_or_new
 from yatzy.play.simulation import Player, Simulator
 from yatzy.play.statistics import Simulation
+from yatzy.rules import faults
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.game import Turn
 from yatzy.rules.position import CategoryOption, Position, ScoreResult, require_declarable
@@ -187,14 +188,8 @@ class Engine:
         if not isinstance(card, Scorecard):
             raise invalid("Must be a Scorecard. Make one with `engine.scorecard(scores)`.", "scorecard")
         if card.rules is not self.rules and card.rules != self.rules:
-            raise other_rules(card.ruleset, self.ruleset)
+            raise faults.of_other_rules(card.ruleset, self.ruleset)
         return card
-
-
-def other_rules(of_card: str, wanted: str) -> Refusal:
-    other = "other rules named " * (of_card == wanted)
-    detail = f"This card is of {other}{clip(of_card)!r}, and the request is for {wanted!r}."
-    return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
 
 
 def _pack(position: Position) -> bytes:

@@ -13,6 +13,12 @@ def _impossible(detail: str, *path: str) -> Refusal:
     return Refusal(Code.IMPOSSIBLE_SCORECARD, detail, *path)
 
 
+def of_other_rules(of_card: str, wanted: str) -> Refusal:
+    other = "other rules named " * (of_card == wanted)
+    detail = f"This card is of {other}{clip(of_card)!r}, and the request is for {wanted!r}."
+    return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
+
+
 def of_entry(rules: RuleSet, name: object, points: int | None) -> Refusal:
     """For what is not one of `rules.entries`."""
     name = str(name)
