@@ -151,8 +151,11 @@ class Store:
         stale = self._others(compiled)
         return ("stale", stale[0]) if stale else ("missing", self.path(compiled))
 
+    def _files(self, compiled: CompiledRules) -> list[Path]:
+        return _glob(self.directory, f"{compiled.rules.id}.*.table")
+
     def _others(self, compiled: CompiledRules) -> list[Path]:
-        return sorted(set(_glob(self.directory, f"{compiled.rules.id}.*.table")) - {self.path(compiled)})
+        return sorted(set(self._files(compiled)) - {self.path(compiled)})
 
     def require_writable(self, compiled: CompiledRules) -> None:
         try:
@@ -205,6 +208,8 @@ class Store:
 
     def _remove_older(self, compiled: CompiledRules) -> None:
         """A newer table is not for this process to judge: its rules may be about to be served."""
+        if len(self._files(compiled)) < 2:  # as is usual, and spares compiling the rules for the table's name
+            return
         with contextlib.suppress(OSError):
             built = self.path(compiled).stat().st_mtime_ns
             locks.sweep([path for path in self._others(compiled) if path.stat().st_mtime_ns <= built])

@@ -1,7 +1,7 @@
 """What to do in a position, and what each move is worth."""
 
-import struct
 import threading
+from array import array
 from collections.abc import Sequence
 from typing import TypeAlias
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from yatzy.play.computer import Computer
 from yatzy.play.positions import PLACES, POSITION
-from yatzy.play.rating import RATED, rate_positions
+from yatzy.play.rating import TYPE_CODES, Rated, rate_positions
 from yatzy.rules.dice import Faces
 from yatzy.rules.game import Hold, Score
 from yatzy.solver.lattice import FACES_OF
@@ -19,7 +19,6 @@ from yatzy.solver.moves import SCORE
 from yatzy.solver.workspace import MAX_MOVES
 
 _AT_ONCE = 64  # positions
-_RATED = struct.Struct("iidd")
 
 
 class HoldOutcome(Struct, frozen=True, gc=False):
@@ -60,11 +59,13 @@ class Advice(Struct, frozen=True, gc=False):
 
 
 class _Buffers(threading.local):
-    """Each as an array and as bytes. Making two arrays for each call would take as long as the evaluation."""
+    """Making these for each call would take as long as the evaluation."""
 
     def __init__(self) -> None:
-        positions, rated = np.zeros(_AT_ONCE, POSITION), np.zeros(_AT_ONCE * (1 + MAX_MOVES), RATED)
-        self.both = positions, positions.view(np.uint8).data, rated, rated.view(np.uint8).data
+        positions = np.zeros(_AT_ONCE, POSITION)
+        columns = [array(code, [0]) * _AT_ONCE * (1 + MAX_MOVES) for code in TYPE_CODES]
+        # Each as the kernel takes it, and as Python writes or reads it fastest
+        self.views = positions, positions.view(np.uint8).data, Rated(*map(np.asarray, columns)), columns
 
 
 _buffers = _Buffers()
@@ -82,14 +83,14 @@ def advise_many(computer: Computer, strategy: str, positions: Sequence[bytes], l
     for first in range(0, len(positions), _AT_ONCE):
         some = positions[first : first + _AT_ONCE]
         moves, at = tuple(_rate(computer, strategy, b"".join(some), len(some), limit)), 0
-        for options in _buffers.both[0]["options"][: len(some)].tolist():
+        for options in _buffers.views[0]["options"][: len(some)].tolist():
             advice.append(Advice(moves[at], moves[at + 1 : at + 1 + options]))
             at += 1 + options
     return advice
 
 
 def _rate(computer: Computer, strategy: str, packed: bytes, count: int, limit: int) -> list[RatedMove]:
-    positions, position_bytes, rated, rated_bytes = _buffers.both
+    positions, position_bytes, rated, (numbers, details, scores, losses) = _buffers.views
     position_bytes[: len(packed)] = packed
     table, margin, is_exact = computer.strategy(strategy)
     written = computer.run(rate_positions, table, margin, positions, count, limit * is_exact, rated)
@@ -100,6 +101,6 @@ def _rate(computer: Computer, strategy: str, packed: bytes, count: int, limit: i
         RatedHold(PLACES[detail], FACES_OF[move], expected, loss)
         if move < SCORE
         else RatedScore(scored_in[move], detail, expected, loss)
-        for move, detail, expected, loss in _RATED.iter_unpack(rated_bytes[: written * _RATED.size])
+        for move, detail, expected, loss in zip(numbers[:written], details, scores, losses)  # noqa: B905 (which takes time)
     ]
     return moves if is_exact else [replace(move, expected_score=None, loss=None) for move in moves]

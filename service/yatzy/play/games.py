@@ -62,9 +62,9 @@ def _next_move(rules: Rules, work: Workspace, position: Record, margin: float) -
 def _end_turn(rules: Rules, position: Record) -> None:
     """Score, which leaves the position at the first roll of its next turn, and `move` as it was made."""
     outcome = rules.outcomes[u64(position.move - SCORE)]
-    upper = position.upper + outcome.upper
-    bonus = rules.upper_bonus[u64(upper)] - rules.upper_bonus[u64(position.upper)]
-    position.total += outcome.points + i64(bonus) + outcome.extra_bonus * position.armed
+    upper, by_total = position.upper + outcome.upper, rules.uppers[0]
+    bonus = i64(by_total[u64(upper)].bonus) - by_total[u64(position.upper)].bonus
+    position.total += outcome.points + bonus + outcome.extra_bonus * position.armed
     position.filled |= only(i64(outcome.category))
     position.armed |= outcome.arms
     position.rolls_left = rules.rolls - 1 + rules.saved[u64(position.rolls_left)]

@@ -95,7 +95,7 @@ def reroll(dice: int, places: int, fresh: int) -> int:
 @inlined
 def state_key(rules: Rules, position: Record) -> int:
     """Under 2**36, and equal for positions that one evaluation serves. It does so for any rolls left."""
-    slot = rules.slot[u64(position.filled & rules.upper), u64(position.upper)]
+    slot = rules.uppers[u64(position.filled & rules.upper), u64(position.upper)].slot
     return ((i64(position.filled) * 32 + position.declared + 1) * 2 + position.armed) * 256 + i64(slot)
 
 

@@ -1,7 +1,9 @@
 """The kernel behind advice and reviews: what the moves of a position are worth."""
 
+from typing import NamedTuple
+
 import numpy as np
-from numba import float64, int64
+from numba import float64, int64, types
 
 from yatzy.play.choice import choose, evaluate, tie_floor
 from yatzy.play.positions import POSITION, UNDECIDED, places_of, roll_of, seat_next
@@ -11,8 +13,18 @@ from yatzy.solver.moves import SCORE, list_moves
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.workspace import WORKSPACE, Workspace
 
-# `detail` is the packed places of a hold, or the points of a score.
-RATED = np.dtype([("move", "i4"), ("detail", "i4"), ("expected", "f8"), ("loss", "f8")])
+
+class Rated(NamedTuple):
+    """Rated moves, a column for each of their fields."""
+
+    move: Array
+    detail: Array  # the packed places of a hold, or the points of a score
+    expected_score: Array
+    loss: Array
+
+
+TYPE_CODES = "iidd"  # of those columns
+_RATED = types.NamedTuple([*map(array, TYPE_CODES)], Rated)
 
 
 @inlined
@@ -22,17 +34,18 @@ def _in_ten_thousandths(position: Record, value: float) -> float:
 
 
 @inlined
-def _rate_move(rules: Rules, position: Record, move: int, value: float, highest: float, out: Record) -> None:
-    own, best = _in_ten_thousandths(position, value), _in_ten_thousandths(position, highest)
-    out.move, out.expected, out.loss = move, own / 1e4, (best - own) / 1e4
-    out.detail = (
-        places_of(rules, position.dice, move) if move < SCORE else rules.outcomes[move - SCORE].points
-    )
+def _rate_move(
+    rules: Rules, position: Record, move: int, value: float, highest: float, out: Rated, row: int
+) -> None:
+    own, best, at = _in_ten_thousandths(position, value), _in_ten_thousandths(position, highest), u64(row)
+    out.move[at], out.expected_score[at], out.loss[at] = move, own / 1e4, (best - own) / 1e4
+    is_hold = move < SCORE
+    out.detail[at] = places_of(rules, position.dice, move) if is_hold else rules.outcomes[move - SCORE].points
 
 
 @routine
 def _rate_position(
-    rules: Rules, work: Workspace, position: Record, margin: float, limit: int, out: Array
+    rules: Rules, work: Workspace, position: Record, margin: float, limit: int, out: Rated, row: int
 ) -> None:
     lane, roll = i64(position.lane), roll_of(rules, position.dice)
     count, highest = list_moves(rules, work, lane, roll, i64(position.rolls_left))
@@ -44,21 +57,21 @@ def _rate_position(
     for index in range(u64(count)):
         move, value, rank = i64(moves[index]), values[index], 0
         if move == position.move:
-            _rate_move(rules, position, move, value, highest, out[0])
+            _rate_move(rules, position, move, value, highest, out, row)
         if limit > 1 or value == highest:
             for other in range(u64(count)):  # counting takes no branches, which makes it faster than sorting
                 rank += (values[other] > value) | (values[other] == value) & (other < index)
             if rank < limit:
-                _rate_move(rules, position, move, value, highest, out[1 + rank])
+                _rate_move(rules, position, move, value, highest, out, row + 1 + rank)
     position.options = min(count, limit)
 
 
-@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), int64, int64, array(RATED))
+@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), int64, int64, _RATED)
 def rate_positions(
     record: Array, workspace: Array, table: Table, margin: float,
-    buffer: Array, count: int, limit: int, out: Array,
+    buffer: Array, count: int, limit: int, out: Rated,
 ) -> int:  # fmt: skip
-    """Rate the first `count` positions in the buffer, and return how much of `out` that fills.
+    """Rate the first `count` positions in the buffer, and return how many rows of `out` that fills.
 
     Each gets its `move`, which the strategy chooses unless it is given, and then up to `limit` best moves.
     Their number is left in its `options`. Moves that tie for best all get the highest value.
@@ -69,7 +82,7 @@ def rate_positions(
         end, rolls_left = seat_next(rules, work, positions, first)
         evaluate(rules, table, work, rolls_left, margin)
         for number in range(first, end):
-            _rate_position(rules, work, positions[number], margin, limit, out[written:])
+            _rate_position(rules, work, positions[number], margin, limit, out, written)
             written += 1 + positions[number].options
         first = end
     return written

@@ -4,7 +4,6 @@ import hashlib
 import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -22,6 +21,7 @@ from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.jit import Array, array, i64, inlined, kernel, u64
 from yatzy.solver.lattice import level
 from yatzy.solver.moves import SCORE
+from yatzy.solver.threads import Team
 
 MAX_PLAYERS = 4
 _WORK_PER_REQUEST = 3e9  # in the units of `_work`
@@ -136,24 +136,13 @@ class Simulator:
         return _Played(games.totals, moves[SCORE:], int(bonuses))
 
     def play_all(self, threads: int, progress: Callable[[int], object] = lambda games: None) -> Self:
-        size = min(max_simulated_games(self._computer.rules), math.ceil(self._games / threads))
-        steps, taking, stopped = self.steps(size), threading.Lock(), threading.Event()
+        def play(step: range) -> None:
+            self.play(step)
+            progress(len(step))
 
-        def run() -> None:
-            while not stopped.is_set():
-                with taking:
-                    step = next(steps, None)
-                if step is None:
-                    return
-                self.play(step)
-                progress(len(step))
-
-        with ThreadPoolExecutor(threads) as pool:
-            try:
-                for thread in as_completed([pool.submit(run) for _ in range(threads)]):
-                    thread.result()
-            finally:
-                stopped.set()
+        share = math.ceil(self._games / threads)
+        with Team(threads) as team:
+            team.run(play, self.steps(min(share, max_simulated_games(self._computer.rules))))
         return self
 
     def result(self, target: int | None = None) -> Simulation:

@@ -1,7 +1,6 @@
 """Solving a rule set for the mean: from the full card back to the empty one, a turn at a time."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import pairwise
 
@@ -10,26 +9,28 @@ from numba import int64
 
 from yatzy.rules import bits
 from yatzy.solver.compiled import DEPTH, NOBODY, PLAYER, RULES, CompiledRules, Rules
-from yatzy.solver.jit import Array, array, f32, first_open, i64, kernel, only, routine, u64
+from yatzy.solver.jit import Array, array, f32, first_open, i64, kernel, routine, u64
 from yatzy.solver.lanes import LANES, higher, load, lower, splat, store, where
 from yatzy.solver.lattice import NO_DICE
-from yatzy.solver.layout import UPPER_TOTALS, Layout
+from yatzy.solver.layout import UPPER_TOTALS, Layout, Level
 from yatzy.solver.mean import value_outcomes
 from yatzy.solver.moves import members
 from yatzy.solver.table import TABLE, Table
+from yatzy.solver.threads import Team
 from yatzy.solver.turn import maximise_declarations, maximise_whole_turns, roll_all_dice
 from yatzy.solver.workspace import (
     NEVER,
     WORKSPACE,
     Workspace,
     empty_lanes,
+    playable_in,
     playable_in_any_lane,
     seat,
     this_thread,
 )
 
 PACKED_ABOVE = 200_000_000  # states; larger tables are kept at 16 bits
-_JOB_STATES = 1_000_000  # small enough for prompt progress and interruption
+_SMALLEST_JOB, _LARGEST_JOB = 1000, 1_000_000  # states; a larger one would delay progress and interruption
 _DESTINATION = np.dtype([("index", "u8"), ("width", "u8")])  # where in its row a lane's value goes
 
 
@@ -41,15 +42,17 @@ def value_declared_turn(rules: Rules, work: Workspace) -> None:
     if rules.declarer == PLAYER:
         best = splat(NEVER)
         for category in members(categories):
-            is_open = load(work.playable) & only(category) != 0
-            best = higher(best, where(is_open, load(work.declarations[category, NO_DICE]), NEVER))
+            best = higher(
+                best, where(playable_in(work, category), load(work.declarations[category, NO_DICE]), NEVER)
+            )
         store(nodes[NO_DICE], best)
     else:
         for roll in range(u64(rules.first_roll), u64(rules.node_count)):
             worst = splat(-NEVER)
             for category in members(categories):
-                is_open = load(work.playable) & only(category) != 0
-                worst = lower(worst, where(is_open, load(work.declarations[category, roll]), -NEVER))
+                worst = lower(
+                    worst, where(playable_in(work, category), load(work.declarations[category, roll]), -NEVER)
+                )
             store(nodes[roll], worst)
         roll_all_dice(rules, nodes)
     store(work.keeps[rules.rolls, NO_DICE], load(nodes[NO_DICE]))
@@ -81,7 +84,7 @@ def solve_rows(
     lanes, start = i64(0), 0
     for filled in rows:
         section, playable = filled & rules.upper, first_open(rules.tiers, filled)
-        width = i64(rules.width[section])
+        width = i64(rules.uppers[section, 0].width)
         for armed in range(2 if filled & rules.arming else 1):
             for slot in range(width):
                 if lanes == 0:
@@ -113,15 +116,13 @@ def pack_rows(rows: Array, sizes: Array, start: Array, values: Array, packed: Ar
 
 
 def _solve_rows(record: Array, later: Table, rows: Array, layers: int, out: Array) -> None:
-    solve_rows.run(
-        record, this_thread.workspace, later.read_only(), rows, layers, np.zeros(LANES, _DESTINATION), out
-    )
+    solve_rows.run(record, this_thread.workspace, later, rows, layers, np.zeros(LANES, _DESTINATION), out)
 
 
 def last_turn_values(compiled: CompiledRules) -> list[float]:
     """What each category can be expected to score with one turn spent on it alone. Needs no table."""
     rules, row = compiled.rules, 2 * UPPER_TOTALS * DEPTH
-    nothing = Table(np.zeros(rules.everything + 1, np.uint32), np.zeros(row, np.float32))
+    nothing = Table(np.zeros(rules.everything + 1, np.uint32), np.zeros(row, np.float32)).read_only()
     values = np.zeros((len(rules.categories), row), np.float32)
     for category, out in enumerate(values):
         _solve_rows(compiled.record, nothing, np.array([rules.everything & ~bits.only(category)]), 1, out)
@@ -148,25 +149,32 @@ def solve(
     scales = np.zeros(((full_card + 1) * packing, 2), np.float32)
     start, start_in_level = np.zeros((2, full_card + 1), np.uint32)
 
-    def solve_job(later: Table, layers: int, values: Array, stored: Array, rows: Array, sizes: Array) -> int:
+    def solve_job(later: Table, level: Level, values: Array, stored: Array, job: slice) -> None:
+        rows, sizes = level.filled[job], level.sizes[job]
         if rows[0] != full_card:
-            _solve_rows(record, later, rows, layers, values[start_in_level[rows[0]] :])
+            _solve_rows(record, later, rows, level.saved_layers, values[start_in_level[rows[0]] :])
         if packing:
             pack_rows.run(rows, sizes, start_in_level, values, stored, scales)
-        return int(sizes.sum())
+        progress(int(sizes.sum()))
 
-    later, end = Table(start_in_level), len(result)
-    with ThreadPoolExecutor(threads) as pool:
-        for rows, sizes, layers in reversed(layout.levels()):
-            states = int(sizes.sum())
+    later, end = Table(start_in_level).read_only(), len(result)
+    with Team(threads) as team:
+        for level in reversed(layout.levels()):
+            states = int(level.sizes.sum())
             stored, end = result[end - states : end], end - states
-            start_in_level[rows] = np.cumsum(sizes) - sizes
-            start[rows] = start_in_level[rows] + end
+            start_in_level[level.filled] = np.cumsum(level.sizes) - level.sizes
+            start[level.filled] = start_in_level[level.filled] + end
             values: Array = np.zeros(states, np.float32) if packing else stored
-            job = partial(solve_job, later, layers, values, stored)
-            jobs = min(len(rows), max(4 * threads if states > 20_000 else threads, states // _JOB_STATES))
-            for done in pool.map(job, np.array_split(rows, jobs), np.array_split(sizes, jobs)):
-                progress(done)
-            later = Table(start_in_level, values)
-            del job  # frees the level before this one
+            team.run(partial(solve_job, later, level, values, stored), _jobs(level, threads))
+            later = Table(start_in_level, values).read_only()
     return Table(start, packed=result, scales=scales) if packing else Table(start, result)
+
+
+def _jobs(level: Level, threads: int) -> Iterator[slice]:
+    """Runs of rows. They shrink as the level nears its end, where all threads wait for the last."""
+    ends, first, done = np.cumsum(level.sizes), 0, 0
+    while first < len(ends):
+        states = min(max((ends[-1] - done) // (2 * threads), _SMALLEST_JOB), _LARGEST_JOB)
+        stop = min(int(ends.searchsorted(done + states)) + 1, len(ends))
+        yield slice(first, stop)
+        first, done = stop, ends[stop - 1]

@@ -9,6 +9,7 @@
 from collections.abc import Iterable
 from functools import cache, cached_property
 from itertools import chain
+from statistics import mode
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -30,6 +31,9 @@ _SPAN = np.dtype([("start", "u4"), ("stop", "u4")])
 _CATEGORY = np.dtype([("links", _SPAN), ("entrances", _SPAN)])
 _OUTCOME = np.dtype([(name, "u2") for name in Outcome._fields])
 _LINK = np.dtype([("upper", "u2"), ("arms", "u2"), ("outcomes", _SPAN)])
+_UPPER = np.dtype(
+    [("slot", "u1"), ("width", "u1"), ("bonus", "u2")]
+)  # its place in a row, and the bonus so far
 _ENTRANCE = np.dtype([("node", "u2"), ("outcome", "u2")])
 _PLACEMENT = np.dtype([("needs", "u4"), ("tiers", "u4", MAX_CATEGORIES), ("outcomes", "u2", MAX_CATEGORIES)])
 _ROLL = np.dtype([("placement", "u2"), ("keep_count", "u2"), ("keeps", "i4", 2**MAX_DICE)])
@@ -41,19 +45,19 @@ RULES = np.dtype(
         *((name, "i8") for name in (*_COUNTS, *_SETS, "special_count")),
         ("tiers", "u4", MAX_CATEGORIES),
         ("saved", "u1", DEPTH),  # by rolls left
-        ("upper_bonus", "f4", UPPER_TOTALS),  # by upper total
+        ("uppers", _UPPER, (_SECTIONS, UPPER_TOTALS)),  # by the filled upper categories and their total
+        ("slot_total", "u1", (_SECTIONS, UPPER_TOTALS)),  # see `Layout.total`
         ("categories", _CATEGORY, MAX_CATEGORIES),
         ("outcomes", _OUTCOME, MAX_OUTCOMES),
         ("links", _LINK, MAX_LINKS),
         ("entrances", _ENTRANCE, MAX_CATEGORIES * NODES),
+        # The category with the most entrances, such as Chance, has none. It is what every node starts from.
+        ("widest", "i8"),
+        ("widest_outcome", "u2", NODES),
         ("placements", _PLACEMENT, MAX_ROLL_NODES + 2 * len(FACES)),
         ("roll", _ROLL, NODES),  # by node: the first of its placements, and what can be kept of it
         ("special", "u2", len(FACES)),  # the rolls with more than one placement
         ("hands", "u4", NODES),  # those of `RuleSet.hands` that a node makes, whatever the other dice show
-        # see `Layout`
-        ("width", "u1", _SECTIONS),
-        ("slot", "u1", (_SECTIONS, UPPER_TOTALS)),
-        ("slot_total", "u1", (_SECTIONS, UPPER_TOTALS)),
     ],
     align=True,
 )
@@ -81,7 +85,7 @@ class CompiledRules:
         return record
 
     def _settings(self) -> dict[str, Any]:
-        rules, rolls = self.rules, level(self.rules.dice)
+        rules, rolls, slot = self.rules, level(self.rules.dice), self.layout.slot
         return {
             "dice": rules.dice,
             "rolls": rules.rolls,
@@ -92,9 +96,9 @@ class CompiledRules:
             "node_count": rolls.stop,
             **{name: getattr(rules, name) for name in (*_SETS, "tiers")},
             "saved": [*map(rules.saved, range(DEPTH))],
-            "upper_bonus": [*map(rules.bonus_for, range(UPPER_TOTALS))],
-            "width": self.layout.width,
-            "slot": self.layout.slot,
+            "uppers.slot": slot,
+            "uppers.width": np.broadcast_to(self.layout.width[:, None], slot.shape),
+            "uppers.bonus": np.broadcast_to([*map(rules.bonus_for, range(UPPER_TOTALS))], slot.shape),
             "slot_total": self.layout.total,
         }
 
@@ -115,18 +119,23 @@ class CompiledRules:
 
     def _outcomes(self) -> dict[str, Any]:
         rules = self.rules
+        number = {
+            (each.category, each.points): i for i, each in enumerate(rules.outcomes) if not each.extra_bonus
+        }
         leads = [(outcome.category, outcome.upper, outcome.arms) for outcome in rules.outcomes]
         links, columns = sorted(set(leads)), zip(*rules.outcomes, strict=True)
         fewest = least_above(np.array([*rules.points.values()]), rules.dice)
         entrances = _entrances(fewest)
+        widest = mode(category for category, _, _ in entrances)
+        entrances = [entrance for entrance in entrances if entrance[0] != widest]
         return {
             **{f"outcomes.{name}": column for name, column in zip(Outcome._fields, columns, strict=True)},
             "links.upper": [upper for _, upper, _ in links],
             "links.arms": [arms for _, _, arms in links],
             "entrances.node": [node for _, node, _ in entrances],
-            "entrances.outcome": [
-                self.outcome_number[rules.outcome(c, points)] for c, _, points in entrances
-            ],
+            "entrances.outcome": [number[category, points] for category, _, points in entrances],
+            "widest": widest,
+            "widest_outcome": [number[widest, points] for points in fewest[:, widest].tolist()],
             **_spans("links.outcomes", map(links.index, leads)),
             **_spans("categories.links", (category for category, _, _ in links)),
             **_spans("categories.entrances", (category for category, _, _ in entrances)),
@@ -149,7 +158,7 @@ def _entrances(fewest: NDArray[np.intp]) -> list[tuple[int, int, int]]:
 
 def _spans(path: str, owners: Iterable[int]) -> dict[str, Any]:
     """Where each owner's items start and stop, from the owner of each item. They come in order."""
-    counts = np.bincount([*owners])
+    counts = np.bincount(np.fromiter(owners, np.intp))
     return {f"{path}.start": counts.cumsum() - counts, f"{path}.stop": counts.cumsum()}
 
 

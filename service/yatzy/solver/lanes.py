@@ -93,24 +93,42 @@ def where(typing: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return if_true(condition, if_true, if_false), emit
 
 
+def _gather(context: Any, builder: Any, kind: Any, operands: Any, element: Any) -> Any:
+    """The elements at the indexes, each read as an `element`."""
+    source, result = context.make_array(kind)(context, builder, operands[0]), _lanes_for(element)
+    first = builder.bitcast(source.data, context.get_data_type(element).as_pointer())
+    lanes = context.get_value_type(result)(None)
+    for lane in map(_INT32, range(LANES)):
+        index = builder.zext(builder.extract_element(operands[1], lane), cgutils.intp_t)
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, index, source.nitems)
+        number = context.cast(builder, builder.load(builder.gep(first, [index])), element, result.element)
+        lanes = builder.insert_element(lanes, number, lane)
+    return lanes
+
+
 @intrinsic
 def gather(typing: Any, numbers: Any, indexes: Any) -> Any:
     """An array of several dimensions counts as flat."""
-    result = _lanes_for(numbers.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        source = context.make_array(numbers)(context, builder, operands[0])
-        lanes = context.get_value_type(result)(None)
-        for lane in map(_INT32, range(LANES)):
-            index = builder.zext(builder.extract_element(operands[1], lane), cgutils.intp_t)
-            if context.enable_boundscheck:
-                cgutils.do_boundscheck(context, builder, index, source.nitems)
-            number = builder.load(builder.gep(source.data, [index]))
-            number = context.cast(builder, number, numbers.dtype, result.element)
-            lanes = builder.insert_element(lanes, number, lane)
-        return lanes
+        return _gather(context, builder, numbers, operands, numbers.dtype)
 
-    return result(numbers, indexes), emit
+    return _lanes_for(numbers.dtype)(numbers, indexes), emit
+
+
+@intrinsic
+def gather_fields(typing: Any, records: Any, indexes: Any) -> Any:
+    """Lanes for each field, of records that have four bytes of unsigned integers. It costs one `gather`."""
+    fields = records.dtype.fields.values()
+
+    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+        whole = _gather(context, builder, records, operands, types.int32)
+        shifted = (builder.lshr(whole, whole.type(8 * field.offset)) for field in fields)
+        masks = (whole.type(2**field.type.bitwidth - 1) for field in fields)
+        return context.make_tuple(builder, signature.return_type, [*map(builder.and_, shifted, masks)])
+
+    return types.UniTuple(_INTEGERS, len(fields))(records, indexes), emit
 
 
 @intrinsic

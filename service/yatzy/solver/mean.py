@@ -1,41 +1,44 @@
 """The objective of the highest mean: an outcome is worth its points and the value of the next state."""
 
+from typing import Any
+
 from yatzy.solver.compiled import Rules
-from yatzy.solver.jit import only, routine, u64
-from yatzy.solver.lanes import gather, load, lower, splat, store, where
+from yatzy.solver.jit import inlined, only, routine, u64
+from yatzy.solver.lanes import gather, gather_fields, load, lower, splat, store, where
 from yatzy.solver.layout import UPPER_TOTALS
 from yatzy.solver.moves import members, span
 from yatzy.solver.table import Table
-from yatzy.solver.workspace import NEVER, Workspace, playable_in_any_lane
+from yatzy.solver.workspace import NEVER, Workspace, playable_in, playable_in_any_lane
+
+
+@inlined
+def _upper_section(rules: Rules, filled: Any, total: Any) -> Any:
+    return gather_fields(rules.uppers, (filled & rules.upper) * UPPER_TOTALS + total)
 
 
 @routine
 def value_outcomes(rules: Rules, table: Table, work: Workspace, rolls_left: int) -> None:
-    """Fill `worth`, for turns that end with up to so many rolls left."""
+    """Fill `worth`, for turns that end with up to so many rolls left. Most names here stand for all lanes."""
     upper, armed = load(work.upper), load(work.armed)
-    bonus_so_far = gather(rules.upper_bonus, upper)
+    _, _, bonus_so_far = _upper_section(rules, load(work.filled), upper)
     is_packed, last = len(table.packed) > 0, len(table.values) + len(table.packed) - 1
     for category in members(playable_in_any_lane(work)):
-        # Where the category is closed, any row will do, and its values are hidden behind NEVER.
-        is_open = load(work.playable) & only(category) != 0
         filled = load(work.filled) | only(category)
-        section = filled & rules.upper
-        start, width = gather(table.start, filled), gather(rules.width, section)
-        low, step = splat(0.0), splat(1.0)
+        start, low, step = gather(table.start, filled), splat(0.0), splat(1.0)
         if is_packed:
             low, step = gather(table.scales, filled * 2), gather(table.scales, filled * 2 + 1)
-        low = where(is_open, low - table.cost[category], NEVER)
+        low = where(playable_in(work, category), low - table.cost[category], NEVER)
         for number in span(rules.categories[category].links):
             link = rules.links[number]
-            total = upper + link.upper
-            index = start + (armed | link.arms) * width + gather(rules.slot, section * UPPER_TOTALS + total)
-            base = low + (gather(rules.upper_bonus, total) - bonus_so_far)
+            slot, width, bonus = _upper_section(rules, filled, upper + link.upper)
+            index, base = start + (armed | link.arms) * width + slot, low + (bonus - bonus_so_far)
             for saved in range(u64(rules.saved[rolls_left] + 1)):
-                index = lower(index, last)  # another lane may have more rolls left than this row has layers
+                # A lane where the category is closed, or that has fewer rolls left, may point past the table.
+                index = lower(index, last)
                 later = base + (
                     step * gather(table.packed, index) if is_packed else gather(table.values, index)
                 )
                 for i in span(link.outcomes):
-                    points = armed * rules.outcomes[i].extra_bonus + rules.outcomes[i].points
-                    store(work.worth[saved, i], later + points)
+                    outcome = rules.outcomes[i]
+                    store(work.worth[saved, i], later + (armed * outcome.extra_bonus + outcome.points))
                 index = index + width

@@ -30,7 +30,7 @@ class Table(NamedTuple):
         views = [numbers.view() for numbers in self]
         for view in views:
             view.flags.writeable = False
-        return self._make(views)
+        return Table._make(views)
 
     def expected_score(self, compiled: CompiledRules, card: Scorecard) -> float:
         index = self.start[card.filled] + compiled.layout.place_in_row(card)

@@ -8,7 +8,7 @@ and its keeps. And so on, to the first roll.
 
 from yatzy.rules.bits import Categories
 from yatzy.solver.compiled import Rules
-from yatzy.solver.jit import Array, i64, inlined, only, routine, u64
+from yatzy.solver.jit import Array, has, i64, inlined, only, routine, u64
 from yatzy.solver.lanes import LANES, higher, load, splat, store
 from yatzy.solver.lattice import NO_DICE, ORDERINGS
 from yatzy.solver.moves import SCORE, list_moves, members, span
@@ -29,9 +29,9 @@ def value_rolls(rules: Rules, work: Workspace, categories: Categories, rolls_lef
     # Unless scoring is now worth something else, each roll's last value stays, with its best outcome in it.
     scoring_anew = rolls_left == 0 or saved != rules.saved[rolls_left - 1]
     if scoring_anew:
+        worth, has_widest = work.worth[saved], has(categories, rules.widest)
         for node in range(u64(rules.first_roll if rolls_left else 0), u64(rules.node_count)):
-            store(nodes[node], NEVER)
-        worth = work.worth[saved]
+            store(nodes[node], load(worth[rules.widest_outcome[node]]) if has_widest else splat(NEVER))
         for category in members(categories):
             for i in span(rules.categories[category].entrances):
                 node, outcome = rules.entrances[i].node, rules.entrances[i].outcome

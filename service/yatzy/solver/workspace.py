@@ -1,5 +1,6 @@
 """The record in which kernels work on a turn. It has sixteen *lanes*, and each holds one state."""
 
+import mmap
 import threading
 from typing import Any, TypeAlias
 
@@ -9,13 +10,12 @@ from yatzy.rules.bits import Categories
 from yatzy.rules.dice import MAX_DICE
 from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.solver.compiled import DEPTH, MAX_OUTCOMES
-from yatzy.solver.jit import inlined
-from yatzy.solver.lanes import LANES, store
+from yatzy.solver.jit import inlined, only
+from yatzy.solver.lanes import LANES, load, store
 from yatzy.solver.lattice import MAX_KEEPS, NODES
 
 MAX_MOVES = 2 * LANES + 2**MAX_DICE  # every category and keep, in whole rows
 NEVER = -np.inf  # the worth of what cannot happen
-_CACHE_LINE = 64
 
 WORKSPACE = np.dtype(
     [
@@ -59,6 +59,12 @@ def empty_lanes(work: Workspace) -> None:
 
 
 @inlined
+def playable_in(work: Workspace, category: int) -> Any:
+    """For each lane, whether it may score in a category."""
+    return load(work.playable) & only(category) != 0
+
+
+@inlined
 def playable_in_any_lane(work: Workspace) -> Categories:
     categories = 0
     for lane in range(LANES):
@@ -70,9 +76,8 @@ class _OfThread(threading.local):
     """Greenlets share their thread's, since none can switch within a kernel."""
 
     def __init__(self) -> None:
-        memory = np.zeros(WORKSPACE.itemsize + _CACHE_LINE, np.uint8)
-        aligned = -memory.ctypes.data % _CACHE_LINE
-        self.workspace = memory[aligned : aligned + WORKSPACE.itemsize].view(WORKSPACE)
+        # Fresh pages are aligned for vectors, and the many that a game never touches take no memory.
+        self.workspace = np.frombuffer(mmap.mmap(-1, WORKSPACE.itemsize, flags=mmap.MAP_PRIVATE), WORKSPACE)
 
 
 this_thread = _OfThread()
