@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from yatzy.play.advice import advise
 from yatzy.play.positions import as_array, pack_position
@@ -18,8 +19,9 @@ def test_an_index_past_an_array_is_caught(engines):
 
 def test_a_gather_past_a_table_is_caught(engines, monkeypatch):
     computer = engines["yatzy"].computer
-    short = computer.strategy("optimal")._replace(
-        table=Table(np.zeros(8, np.uint32), np.zeros(99, np.float32)).read_only()
+    short = replace(
+        computer.strategy("optimal"),
+        table=Table(np.zeros(8, np.uint32), np.zeros(99, np.float32)).read_only(),
     )
     monkeypatch.setattr(computer, "strategy", lambda name: short)
     with pytest.raises(IndexError):

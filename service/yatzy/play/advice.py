@@ -65,7 +65,7 @@ class _Buffers(threading.local):
         positions = np.zeros(_AT_ONCE, POSITION)
         columns = [array(code, [0]) * _AT_ONCE * (1 + MAX_MOVES) for code in TYPE_CODES]
         # Each as the kernel takes it, and as Python writes or reads it fastest
-        self.views = positions, positions.view(np.uint8).data, Rated(*map(np.asarray, columns)), columns
+        self.views = positions, positions.view(np.uint8).data, Rated(*map(np.asarray, columns)), *columns
 
 
 _buffers = _Buffers()
@@ -89,13 +89,14 @@ def advise_many(computer: Computer, strategy: str, positions: Sequence[bytes], l
     return advice
 
 
-def _rate(computer: Computer, strategy: str, packed: bytes, count: int, limit: int) -> list[RatedMove]:
-    positions, position_bytes, rated, (numbers, details, scores, losses) = _buffers.views
+def _rate(computer: Computer, name: str, packed: bytes, count: int, limit: int) -> list[RatedMove]:
+    positions, position_bytes, out, numbers, details, scores, losses = _buffers.views
     position_bytes[: len(packed)] = packed
-    table, margin, is_exact = computer.strategy(strategy)
-    written = computer.run(rate_positions, table, margin, positions, count, limit * is_exact, rated)
+    strategy = computer.strategy(name)
+    table, is_exact = strategy.table, strategy.is_exact
+    written = computer.run(rate_positions, table, strategy.margin, positions, count, limit * is_exact, out)
     if not is_exact and (exact := computer.table):  # a guess has chosen, and the exact table gives the worth
-        written, is_exact = computer.run(rate_positions, exact, 0.0, positions, count, limit, rated), True
+        written, is_exact = computer.run(rate_positions, exact, 0.0, positions, count, limit, out), True
     scored_in = computer.scored_in
     moves: list[RatedMove] = [
         RatedHold(PLACES[detail], FACES_OF[move], expected, loss)

@@ -133,13 +133,13 @@ class Games:
     def play_turn(self, dice: NDArray[np.int64]) -> NDArray[np.uint8]:
         """With packed `dice[roll, game]`. Returns the packed places that were held after each of them."""
         computer, holds = self._computer, np.full(dice.shape, SCORED, np.uint8)
-        table, margin, _ = computer.strategy(self._strategy)
+        strategy = computer.strategy(self._strategy)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
             self._sort_by_state()
             self.positions["dice"] = dice[0, self.positions["game"]]
             declare(computer, self.positions)
         self._sort_by_state()
-        computer.run(play_turns, table, margin, self.positions, dice, holds)
+        computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, holds)
         return holds
 
     def _sort_by_state(self) -> None:

@@ -5,9 +5,9 @@ the rules. `greedy` takes the most tempting move. `casual` does too, of those th
 """
 
 from math import comb, inf
-from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 from numpy.typing import NDArray
 
 from yatzy.rules.bits import members, only
@@ -28,7 +28,7 @@ BONUS_FAITH = 0.7  # of the upper bonus
 SAVED_ROLL = 0.4  # of the average category's worth
 
 
-class Strategy(NamedTuple):
+class Strategy(Struct, frozen=True):
     table: Table
     margin: float  # the expected points that it will give up for a more tempting move
     is_exact: bool  # or else its table is a guess

@@ -26,7 +26,7 @@ def all_rolls(count: int) -> tuple[Faces, ...]:
 
 
 def as_dice(value: object, count: int) -> Dice:
-    dice = as_tuple(value)
+    dice = tuple(value) if type(value) is list else as_tuple(value)
     if dice is None or len(dice) != count:
         raise invalid(f"Must be a list of {count} dice.", "dice")
     for face in dice:
