@@ -36,7 +36,7 @@ class Peer:
         situation = [
             f"dice {' '.join(map(str, sorted(position.dice)))}",
             f"rolls {position.rolls_left}",
-            f"upper {card.upper}",
+            f"upper {card.upper_total}",
             f"filled {filled or '-'}",
         ]
         if rules.joker and "yahtzee" in card.scores:

@@ -194,7 +194,7 @@ def test_the_extra_bonus_limit_allows_the_best_of_all_orders_of_play_and_little_
             "full_house",
             "small_straight",
             "large_straight",
-            *chance.sample(rules.ids(rules.upper), 2),
+            *chance.sample(rules.ids(rules.upper_categories), 2),
         ):
             scores[name] = chance.choice([0, rules.highest_points[rules.index[name]]])
         most = best(card_of(rules, start), scores)
@@ -231,7 +231,7 @@ def test_checking_an_extra_bonus_takes_a_few_steps_for_each_category():
     extras = "".join(f"categories.extra_{i} = {{ run = 4, points = 30 }}\n" for i in range(8))
     rules = load_files({"ours": f'extends = "yahtzee"\n{extras}'})["ours"]
     scores = dict(zip(rules.index, rules.highest_points, strict=True)) | dict.fromkeys(
-        rules.ids(rules.upper), 0
+        rules.ids(rules.upper_categories), 0
     )
     del scores["sixes"]
     card_of(rules, scores, extra_bonus=100)  # works out what depends on the rules alone

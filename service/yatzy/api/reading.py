@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
-import msgspec
+import orjson
 from gunicorn.http.errors import ParseException
 from marshmallow import Schema, ValidationError, missing
 from marshmallow.fields import List
@@ -47,16 +47,14 @@ def read_body(environ: WSGIEnvironment, limit: int) -> bytes:
 
 
 def parse_json(body: bytes) -> object:
+    """By orjson, whose limit on nesting is fixed. msgspec's depends on the stack and on Python's version."""
     try:
-        return msgspec.json.decode(body.decode("utf-8-sig"))
+        return orjson.loads(body.decode("utf-8-sig"))
     except UnicodeDecodeError:
         cause = "compressed with gzip. Send it as it is" if body.startswith(_GZIP_MAGIC) else "not UTF-8"
         raise Refusal(Code.MALFORMED_JSON, f"The body is {cause}.") from None
-    except msgspec.DecodeError as error:
-        cause = str(error).removeprefix("JSON is malformed: ")
-        raise Refusal(Code.MALFORMED_JSON, f"The body is not valid JSON: {cause}.") from None
-    except RecursionError:
-        raise Refusal(Code.MALFORMED_JSON, "The body is nested too deeply.") from None
+    except orjson.JSONDecodeError as error:
+        raise Refusal(Code.MALFORMED_JSON, f"The body is not valid JSON: {error}.") from None
 
 
 def parse_query(query: str) -> dict[str, str]:

@@ -72,5 +72,5 @@ class Computer:
         if not (table := self.table):
             return None
         expected = table.expected_score(self.compiled, card)
-        self.require_table("This request")
+        self.require_table("This request")  # in case its file changed just now
         return round(expected, 4)

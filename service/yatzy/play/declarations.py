@@ -12,12 +12,12 @@ from yatzy.rules import bits
 from yatzy.rules.dice import Dice
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.compiled import OPPONENT, RULES, Rules
+from yatzy.solver.declared import maximise_declarations
 from yatzy.solver.jit import Array, array, f32, i64, kernel, routine, u64
 from yatzy.solver.lattice import NO_DICE
 from yatzy.solver.mean import value_outcomes
 from yatzy.solver.moves import members
 from yatzy.solver.table import TABLE, Table
-from yatzy.solver.turn import maximise_declarations
 from yatzy.solver.workspace import NEVER, WORKSPACE
 
 PURPOSE = "Choosing a declaration"

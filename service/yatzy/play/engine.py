@@ -1,4 +1,4 @@
-"""The public Python API. The HTTP endpoints call these same methods."""
+"""The public Python API. The HTTP endpoints call it too, but for simulations in steps and the daily."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -104,7 +104,7 @@ class Engine:
         """The strategy's move, and up to `limit` options. With `explain`, holds say where they lead."""
         position = Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
         packed = _pack(position)
-        if explain:
+        if explain:  # refused first, since another strategy would not help
             self.computer.require_table("explain", "explain")
         advice = advise(self.computer, strategy, packed, _limit(limit))
         return with_outcomes(self.computer, position, advice) if explain else advice

@@ -3,13 +3,13 @@
 import numpy as np
 from msgspec.structs import replace
 
-from yatzy.play.advice import Advice, HoldOutcome, RatedHold, RatedMove
+from yatzy.play.advice import Advice, Ending, RatedHold, RatedMove
 from yatzy.play.choice import TIE, evaluate, first_best
 from yatzy.play.computer import Computer
 from yatzy.play.positions import POSITION, as_array, pack_position, seat_next
 from yatzy.rules.position import Position
 from yatzy.solver.compiled import RULES, Rules
-from yatzy.solver.jit import Array, array, i64, kernel, routine
+from yatzy.solver.jit import Array, array, i64, kernel, routine, span
 from yatzy.solver.lanes import LANES
 from yatzy.solver.lattice import NODE, NODES
 from yatzy.solver.moves import list_moves, members
@@ -17,9 +17,13 @@ from yatzy.solver.table import TABLE, Table
 from yatzy.solver.turn import average
 from yatzy.solver.workspace import WORKSPACE, Workspace
 
-# What is measured of a turn's end in a category: 1, and its points. If it has any, that is a *hit*, and then
-# also 1, the outcome's worth, and the square of that.
-ENDS, POINTS, HITS, HIT_WORTH, HIT_SQUARE = range(MEASURES := 5)
+# What is averaged for each category. All are 0 if the turn ends elsewhere.
+ENDS = 0  # 1
+POINTS = 1
+HITS = 2  # 1 if it ends there with more than 0 points. The next two are 0 unless it does.
+HIT_WORTH = 3
+HIT_SQUARE = 4  # of the worth
+MEASURES = 5
 _PRECISE_LANES = LANES // 2  # of float64
 
 
@@ -40,17 +44,17 @@ def _measure(rules: Rules, work: Workspace, category: int, amounts: Array) -> No
     array("i8"), array("f8", 3), array("f8", 2), array("f8", 3),
 )  # fmt: skip
 def follow_keeps(
-    record: Array, workspace: Array, table: Table, position: Array,
+    record: Array, workspace: Array, table: Table, positions: Array,
     keeps: Array, amounts: Array, nodes: Array, means: Array,
 ) -> None:  # fmt: skip
-    """Fill `means[keep, category, measure]` for one position. `amounts` and `nodes` are scratch."""
+    """Fill `means[keep, category, measure]` for the one position. `amounts` and `nodes` are scratch."""
     rules, work, lane = record[0], workspace[0], i64(0)
-    _, rolls_left = seat_next(rules, work, position, i64(0))
+    _, rolls_left = seat_next(rules, work, positions, i64(0))
     evaluate(rules, table, work, rolls_left, 0.0)
     policy = work.policy[:, :, lane]
     for left in range(rolls_left):
-        for roll in range(rules.first_roll, rules.node_count):
-            _, highest = list_moves(rules, work, lane, roll, left)
+        for roll in span(rules.roll_nodes):
+            _, highest = list_moves(rules, work, lane, i64(roll), left)
             policy[left, roll] = first_best(work, highest)
     for category in members(work.playable[lane]):
         _measure(rules, work, category, amounts)
@@ -82,7 +86,7 @@ def explain(computer: Computer, position: Position, advice: Advice) -> Advice:
     columns = np.argsort(-ends, kind="stable"), aims, ends, hits, points
     ids, explained = computer.category_ids, dict[RatedMove, RatedMove]()
     for hold, likeliest, aim, end, hit, mean in zip(holds, *(each.tolist() for each in columns), strict=True):
-        outcomes = tuple([HoldOutcome(ids[c], end[c], hit[c], mean[c]) for c in likeliest if end[c]])
+        outcomes = tuple([Ending(ids[c], end[c], hit[c], mean[c]) for c in likeliest if end[c]])
         explained[hold] = replace(hold, outcomes=outcomes, aim=ids[aim] if hit[aim] else None)
     best, *options = (explained.get(move, move) for move in (advice.best, *advice.options))
     return Advice(best, tuple(options))

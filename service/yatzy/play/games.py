@@ -12,6 +12,7 @@ from yatzy.play.declarations import declare
 from yatzy.play.positions import (
     PLACES,
     POSITION,
+    STATE_KEY_BITS,
     UNDECIDED,
     as_array,
     pack_dice,
@@ -27,14 +28,14 @@ from yatzy.rules.dice import Dice
 from yatzy.rules.game import Declare, Game, Hold, Score, Turn
 from yatzy.rules.scorecard import Scorecard, Totals
 from yatzy.solver.compiled import RULES, Rules
-from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, only, u64
-from yatzy.solver.moves import SCORE, list_moves
+from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, only, span, u64
+from yatzy.solver.moves import SCORE, is_score, list_moves
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.workspace import WORKSPACE, Workspace
 
 SCORED = 255  # in place of a hold, after a turn's last roll
 _NOT_CHOSEN = 0xFFFF
-_INDEX_BITS = 27  # those that a state's key leaves free, and so the limit of games side by side
+_INDEX_BITS = 63 - STATE_KEY_BITS  # of a sort key, and so the limit of games side by side
 
 
 class ComputerTurn(Turn, frozen=True):
@@ -60,20 +61,23 @@ def _next_move(rules: Rules, work: Workspace, position: Record, margin: float) -
 
 @inlined
 def _end_turn(rules: Rules, position: Record) -> None:
-    """Score, which leaves the position at the first roll of its next turn, and `move` as it was made."""
+    """Score, which leaves the position at the first roll of its next turn, and `move` as it was made.
+
+    It is `Scorecard.after` for a packed position, from the same outcome.
+    """
     outcome = rules.outcomes[u64(position.move - SCORE)]
-    upper, by_total = position.upper + outcome.upper, rules.uppers[0]
-    bonus = i64(by_total[u64(upper)].bonus) - by_total[u64(position.upper)].bonus
+    upper, by_total = position.upper_total + outcome.upper_gain, rules.upper_states[0]
+    bonus = i64(by_total[u64(upper)].bonus) - by_total[u64(position.upper_total)].bonus
     position.total += outcome.points + bonus + outcome.extra_bonus * position.armed
     position.filled |= only(i64(outcome.category))
     position.armed |= outcome.arms
     position.rolls_left = rules.rolls - 1 + rules.saved[u64(position.rolls_left)]
-    position.upper, position.declared = upper, UNDECIDED
+    position.upper_total, position.declared = upper, UNDECIDED
 
 
 @inlined
 def _play_seated(
-    rules: Rules, work: Workspace, positions: Array, margin: float, dice: Array, holds: Array
+    rules: Rules, work: Workspace, positions: Array, margin: float, dice: Array, held_places: Array
 ) -> None:
     """All games take each step together, which lets the CPU overlap them. No roll is read before its hold."""
     for number in range(u64(len(positions))):
@@ -83,13 +87,13 @@ def _play_seated(
     for made in range(u64(len(dice))):
         for number in range(u64(len(positions))):
             position = positions[number]
-            if position.move < SCORE:
+            if not is_score(position.move):
                 position.move = _next_move(rules, work, position, margin)
         for number in range(u64(len(positions))):
             position = positions[number]
-            if position.move < SCORE:
+            if not is_score(position.move):
                 game, places = u64(position.game), places_of(rules, position.dice, i64(position.move))
-                holds[made, game] = places
+                held_places[made, game] = places
                 position.dice = reroll(position.dice, places, dice[made + u64(1), game])
                 position.roll = roll_of(rules, position.dice)
                 position.rolls_left -= 1
@@ -100,16 +104,22 @@ def _play_seated(
 
 @kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), array("i8", 2), array("u1", 2))
 def play_turns(
-    record: Array, workspace: Array, table: Table, margin: float, positions: Array, dice: Array, holds: Array
+    record: Array,
+    workspace: Array,
+    table: Table,
+    margin: float,
+    positions: Array,
+    dice: Array,
+    held_places: Array,
 ) -> None:
     rules, work, first = record[0], workspace[0], i64(0)
     while first < len(positions):
         end, rolls_left = seat_next(rules, work, positions, first)
         evaluate(rules, table, work, rolls_left, margin)
         for left in range(u64(rolls_left + 1)):
-            for roll in range(u64(rules.first_roll), u64(rules.node_count)):
+            for roll in span(rules.roll_nodes):
                 work.policy[left, roll] = _NOT_CHOSEN
-        _play_seated(rules, work, positions[first:end], margin, dice, holds)
+        _play_seated(rules, work, positions[first:end], margin, dice, held_places)
         first = end
 
 
@@ -117,7 +127,7 @@ def play_turns(
 def write_sort_keys(record: Array, positions: Array, keys: Array) -> None:
     """With the index in the low bits, since numpy's `sort` is several times faster than its `argsort`."""
     for index in range(len(positions)):
-        keys[index] = state_key(record[0], positions[index]) << _INDEX_BITS | index
+        keys[index] = (state_key(record[0], positions[index]) << _INDEX_BITS) | index
 
 
 class Games:
@@ -132,15 +142,15 @@ class Games:
 
     def play_turn(self, dice: NDArray[np.int64]) -> NDArray[np.uint8]:
         """With packed `dice[roll, game]`. Returns the packed places that were held after each of them."""
-        computer, holds = self._computer, np.full(dice.shape, SCORED, np.uint8)
+        computer, held_places = self._computer, np.full(dice.shape, SCORED, np.uint8)
         strategy = computer.strategy(self._strategy)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
             self._sort_by_state()
             self.positions["dice"] = dice[0, self.positions["game"]]
             declare(computer, self.positions)
         self._sort_by_state()
-        computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, holds)
-        return holds
+        computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, held_places)
+        return held_places
 
     def _sort_by_state(self) -> None:
         """Neighbours in one state share its evaluation. Among many games, few turns need one of their own."""
@@ -148,7 +158,7 @@ class Games:
             keys = np.empty(len(self.positions), np.int64)
             write_sort_keys.run(self._computer.compiled.record, self.positions, keys)
             keys.sort()
-            self.positions = self.positions.take(keys & (1 << _INDEX_BITS) - 1)
+            self.positions = self.positions.take(keys & ((1 << _INDEX_BITS) - 1))
 
     @property
     def totals(self) -> NDArray[np.int32]:
@@ -180,10 +190,10 @@ def computer_turn(
     card.require_unfinished()
     rules, number = computer.rules, len(card.scores) + 1
     rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, card, 1, declared)
-    holds = games.play_turn(_pack_turn(rolls))[:, 0].tolist()
+    held_places = games.play_turn(_pack_turn(rolls))[:, 0].tolist()
     outcome = rules.outcomes[games.positions[0]["move"] - SCORE]
     category, game = computer.category_ids[outcome.category], Game(card)
-    fresh, held = iter(rolls), iter(holds)
+    fresh, held = iter(rolls), iter(held_places)
     while not game.turns:
         if Declare in game.awaits:
             game = game.apply(Declare(category))

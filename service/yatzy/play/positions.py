@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.rules.dice import MAX_DICE, Dice
+from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.compiled import Rules
 from yatzy.solver.jit import Array, Record, first_open, i64, inlined, only, routine, u64
@@ -19,28 +20,36 @@ from yatzy.solver.workspace import Workspace, empty_lanes, seat
 
 UNDECIDED = -1  # for `declared` and `move`
 
-POSITION = np.dtype(
-    [
-        ("dice", "i8"),
-        *[("filled", "i4"), ("total", "i4"), ("upper", "i2"), ("armed", "i1")],  # the card
-        ("rolls_left", "i1"),
-        ("move", "i2"),  # as `moves` numbers them
-        ("declared", "i1"),
-        # The kernels' notes
-        ("lane", "i1"),
-        ("roll", "i2"),  # the node of the dice
-        ("options", "i2"),  # how many moves were rated
-        ("game", "i4"),  # its number, among games that are played side by side
-    ]
-)
-_write = struct.Struct("8siihbbhb9x").pack
+_GIVEN = {
+    "dice": "q",
+    "filled": "i",
+    "total": "i",
+    "upper_total": "h",
+    "armed": "b",
+    "rolls_left": "b",
+    "move": "h",  # as `moves` numbers them
+    "declared": "b",
+}
+_NOTED = {  # by the kernels
+    "lane": "b",
+    "roll": "h",  # the node of the dice
+    "options": "h",  # how many moves were rated
+    "game": "i",  # its number, among games that are played side by side
+}
+POSITION = np.dtype([*_GIVEN.items(), *_NOTED.items()])
+# `struct` takes the same type codes. The dice go in as bytes, and the notes are left as zeros.
+_write = struct.Struct(
+    "8s{}{}x".format("".join(_GIVEN.values())[1:], np.dtype([*_NOTED.items()]).itemsize)
+).pack
+
+_DECLARED_BITS, _ARMED_BITS, _SLOT_BITS = 5, 1, 8
+STATE_KEY_BITS = MAX_CATEGORIES + _DECLARED_BITS + _ARMED_BITS + _SLOT_BITS
 
 PLACES = [tuple(place for place in range(MAX_DICE) if bits >> place & 1) for bits in range(2**MAX_DICE)]
 """By their packed form."""
 
-_FACE_COUNTS = np.array(
-    [sum(1 << 4 * face for face in faces) for faces in FACES_OF], np.uint32
-)  # 4 bits each
+# For each node, a counter of four bits for each face
+_FACE_COUNTS = np.array([sum(1 << 4 * face for face in faces) for faces in FACES_OF], np.uint32)
 _DIE_BYTES = np.array([sum(0xFF << 8 * place for place in places) for places in PLACES])
 
 
@@ -52,7 +61,9 @@ def pack_position(
     card: Scorecard, dice: Dice, rolls_left: int, declared: str | None, move: int = UNDECIDED
 ) -> bytes:
     category = card.rules.index[declared] if declared else UNDECIDED
-    return _write(bytes(dice), card.filled, card.total, card.upper, card.armed, rolls_left, move, category)
+    return _write(
+        bytes(dice), card.filled, card.total, card.upper_total, card.armed, rolls_left, move, category
+    )
 
 
 def as_array(packed: Iterable[bytes]) -> NDArray[np.void]:
@@ -61,7 +72,7 @@ def as_array(packed: Iterable[bytes]) -> NDArray[np.void]:
 
 @inlined
 def face_at(dice: int, place: int) -> int:
-    return dice >> 8 * place & 7
+    return (dice >> (8 * place)) & 7
 
 
 @inlined
@@ -79,8 +90,8 @@ def places_of(rules: Rules, dice: int, keep: int) -> int:
     wanted, places = i64(_FACE_COUNTS[u64(keep)]), 0
     for place in range(rules.dice):
         shift = 4 * face_at(dice, place)
-        is_held = i64(wanted >> shift & 15 != 0)
-        wanted -= is_held << shift
+        is_held = i64((wanted >> shift) & 15 != 0)  # while its face's counter is above 0,
+        wanted -= is_held << shift  # and that counts down
         places |= is_held << place
     return places
 
@@ -89,14 +100,16 @@ def places_of(rules: Rules, dice: int, keep: int) -> int:
 def reroll(dice: int, places: int, fresh: int) -> int:
     """As `dice.reroll`, with everything packed."""
     held = _DIE_BYTES[u64(places)]
-    return dice & held | fresh & ~held
+    return (dice & held) | (fresh & ~held)
 
 
 @inlined
 def state_key(rules: Rules, position: Record) -> int:
-    """Under 2**36, and equal for positions that one evaluation serves. It does so for any rolls left."""
-    slot = rules.uppers[u64(position.filled & rules.upper), u64(position.upper)].slot
-    return ((i64(position.filled) * 32 + position.declared + 1) * 2 + position.armed) * 256 + i64(slot)
+    """Equal for positions that one evaluation serves. It does so for any number of rolls left."""
+    slot = rules.upper_states[u64(position.filled & rules.upper_categories), u64(position.upper_total)].slot
+    key = (i64(position.filled) << _DECLARED_BITS) + (position.declared - UNDECIDED)
+    key = (key << _ARMED_BITS) + position.armed
+    return (key << _SLOT_BITS) + i64(slot)
 
 
 @routine
@@ -116,6 +129,6 @@ def seat_next(rules: Rules, work: Workspace, positions: Array, first: int) -> tu
                 return number, rolls_left
             filled, declared = i64(position.filled), i64(position.declared)
             playable = first_open(rules.tiers, filled) if declared == UNDECIDED else only(declared)
-            seat(work, lane, filled, i64(position.upper), i64(position.armed), playable)
+            seat(work, lane, filled, i64(position.upper_total), i64(position.armed), playable)
         position.lane, rolls_left = lane, max(rolls_left, position.rolls_left)
     return len(positions), rolls_left

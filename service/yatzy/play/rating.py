@@ -9,7 +9,7 @@ from yatzy.play.choice import choose, evaluate, tie_floor
 from yatzy.play.positions import POSITION, UNDECIDED, places_of, roll_of, seat_next
 from yatzy.solver.compiled import RULES, Rules
 from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, routine, u64
-from yatzy.solver.moves import SCORE, list_moves
+from yatzy.solver.moves import SCORE, is_score, list_moves
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.workspace import WORKSPACE, Workspace
 
@@ -39,8 +39,9 @@ def _rate_move(
 ) -> None:
     own, best, at = _in_ten_thousandths(position, value), _in_ten_thousandths(position, highest), u64(row)
     out.move[at], out.expected_score[at], out.loss[at] = move, own / 1e4, (best - own) / 1e4
-    is_hold = move < SCORE
-    out.detail[at] = places_of(rules, position.dice, move) if is_hold else rules.outcomes[move - SCORE].points
+    out.detail[at] = (
+        rules.outcomes[move - SCORE].points if is_score(move) else places_of(rules, position.dice, move)
+    )
 
 
 @routine
@@ -60,7 +61,7 @@ def _rate_position(
             _rate_move(rules, position, move, value, highest, out, row)
         if limit > 1 or value == highest:
             for other in range(u64(count)):  # counting takes no branches, which makes it faster than sorting
-                rank += (values[other] > value) | (values[other] == value) & (other < index)
+                rank += (values[other] > value) | ((values[other] == value) & (other < index))
             if rank < limit:
                 _rate_move(rules, position, move, value, highest, out, row + 1 + rank)
     position.options = min(count, limit)

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from yatzy.play.advice import RatedHold, RatedMove, RatedScore, advise_many
+from yatzy.play.advice import RatedHold, RatedMove, RatedScore, rate_played
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import rate_declarations
 from yatzy.play.positions import pack_position
@@ -106,7 +106,7 @@ class _Account:
         self.expected, self.losses = start, list[float]()  # the loss of each of the player's decisions
         self._declared_by = computer.rules.declared_by
         decisions = [packed for turn in game.turns for packed in _packed_decisions(computer, turn)]
-        self._advice: Iterator[Any] = iter(advise_many(computer, "optimal", decisions, 1))
+        self._rated: Iterator[Any] = rate_played(computer, decisions)
         first_rolls = [(turn.before, turn.rolls[0].dice) for turn in game.turns]
         self._declarations = iter(rate_declarations(computer, first_rolls) if self._declared_by else ())
 
@@ -129,8 +129,7 @@ class _Account:
         return ReviewedDeclaration(options[0].category, abs(difference))
 
     def _review_roll(self, roll: Roll) -> ReviewedRoll:
-        advice = next(self._advice)
-        played, (best,) = advice.best, advice.options
+        played, best = next(self._rated)
         if roll.hold is not None:  # the very dice that were held, where equal faces leave a choice
             played = replace(played, hold=roll.hold)
         luck, self.expected = round(best.expected_score - self.expected, 4), played.expected_score

@@ -19,7 +19,7 @@ from yatzy.play.statistics import NOT_KEPT, Simulation, Tally
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.jit import Array, array, i64, inlined, kernel, u64
-from yatzy.solver.lattice import level
+from yatzy.solver.lattice import nodes_of_size
 from yatzy.solver.moves import SCORE
 from yatzy.solver.threads import Team
 
@@ -41,7 +41,7 @@ def _work(rules: RuleSet) -> int:
     turns = len(rules.categories)
     rolls = sum(rules.most_rolls(played // 2) for played in range(turns))
     declarations = turns // 4 + 2 if rules.declared_by else 1
-    return level(max(5, rules.dice)).stop * max(rolls, 3 * turns) * declarations
+    return nodes_of_size(max(5, rules.dice)).stop * max(rolls, 3 * turns) * declarations
 
 
 def max_simulated_games(rules: RuleSet) -> int:
@@ -67,7 +67,7 @@ def deal(key: int, first: int, rolls_a_game: int, dice: Array) -> None:
             fraction, faces = i64(bits >> u64(64 - _FRACTION_BITS)), 0
             for place in range(6):  # its leading base-6 digits
                 fraction *= 6
-                faces |= (fraction >> _FRACTION_BITS) + 1 << 8 * place
+                faces |= ((fraction >> _FRACTION_BITS) + 1) << (8 * place)
                 fraction &= (1 << _FRACTION_BITS) - 1
             dice[roll, game] = faces
 
@@ -103,7 +103,8 @@ class Simulator:
         size = max(1, min(size, _MOST_IN_A_STEP))
         return (range(first, min(first + size, self._games)) for first in range(0, self._games, size))
 
-    def play(self, step: range) -> None:
+    def play(self, step: range) -> int:
+        """Returns how many games the step has."""
         played = [self._play_alone(seat, step.start, len(step)) for seat in range(len(self._seats))]
         totals = np.array([games.totals for games in played])
         leads = totals == totals.max(axis=0)
@@ -116,6 +117,7 @@ class Simulator:
                 tally.turns_by_outcome += games.turns_by_outcome
                 tally.bonuses += games.bonuses
                 tally.wins += int(np.count_nonzero(won))
+        return len(step)
 
     def _play_alone(self, seat: int, first: int, count: int) -> _Played:
         (strategy, card), rules = self._seats[seat], self._computer.rules
@@ -132,17 +134,13 @@ class Simulator:
             games.play_turn(dice)
             moves += np.bincount(games.positions["move"], minlength=len(moves))
         bonus = rules.upper_bonus
-        bonuses = np.count_nonzero(games.positions["upper"] >= bonus.threshold) if bonus else 0
+        bonuses = np.count_nonzero(games.positions["upper_total"] >= bonus.threshold) if bonus else 0
         return _Played(games.totals, moves[SCORE:], int(bonuses))
 
     def play_all(self, threads: int, progress: Callable[[int], object] = lambda games: None) -> Self:
-        def play(step: range) -> None:
-            self.play(step)
-            progress(len(step))
-
         share = math.ceil(self._games / threads)
-        with Team(threads) as team:
-            team.run(play, self.steps(min(share, max_simulated_games(self._computer.rules))))
+        with Team(threads, progress) as team:
+            team.run(self.play, self.steps(min(share, max_simulated_games(self._computer.rules))))
         return self
 
     def result(self, target: int | None = None) -> Simulation:

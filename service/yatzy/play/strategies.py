@@ -35,7 +35,7 @@ class Strategy(Struct, frozen=True):
 
 
 def guess(compiled: CompiledRules) -> Table:
-    """A state's worth to `classic`: its open categories, its chance of the bonus and its saved rolls."""
+    """A state's value to `classic`: its open categories, its chance of the bonus and its saved rolls."""
     rules, cost = compiled.rules, np.zeros(MAX_CATEGORIES, np.float32)
     for i, (category, alone) in enumerate(zip(rules.categories, last_turn_values(compiled), strict=True)):
         cost[i] = (
@@ -54,7 +54,7 @@ def guess(compiled: CompiledRules) -> Table:
     saved = worth * turns * np.log1p(np.arange(layers) / np.maximum(turns, 1))
     for first, end, prospect in zip(rows, rows[1:], prospects, strict=False):
         values[:, first:end] = (saved[:, :, None] + prospect).reshape(len(values), -1)
-    start = turns_left * rows[-1] + rows[filled & rules.upper]
+    start = turns_left * rows[-1] + rows[filled & rules.upper_categories]
     return Table(start.astype(np.uint32), values.ravel(), cost=cost)
 
 
@@ -64,9 +64,9 @@ def _bonus_prospects(compiled: CompiledRules) -> list[NDArray[np.float64]]:
     threshold, bonus = rules.upper_bonus or (0, 0)
     hit = 1 - (5 / 6) ** rules.rolls  # that a die ends on the wanted face
     totals = np.arange(UPPER_TOTALS)
-    chance = {rules.upper: (totals >= threshold).astype(np.float64)}
-    for filled in reversed(range(rules.upper)):
-        category = next(members(rules.upper & ~filled))
+    chance = {rules.upper_categories: (totals >= threshold).astype(np.float64)}
+    for filled in reversed(range(rules.upper_categories)):
+        category = next(members(rules.upper_categories & ~filled))
         later, face = chance[filled | only(category)], rules.categories[category].pattern.face or 0
         chance[filled] = sum(  # type: ignore[assignment]
             comb(rules.dice, n)
@@ -77,5 +77,5 @@ def _bonus_prospects(compiled: CompiledRules) -> list[NDArray[np.float64]]:
         )
     return [
         np.append(0, BONUS_FAITH * bonus * chance[filled][layout.total[filled, 1 : layout.width[filled]]])
-        for filled in range(rules.upper + 1)
+        for filled in range(rules.upper_categories + 1)
     ]

@@ -30,6 +30,11 @@ class Pattern:
     def takes_any_dice(self) -> bool:
         return not (self.face or self.groups or self.straight or self.run)
 
+    @property
+    def fixed_points(self) -> int | None:
+        """If they do not depend on the dice. A joker gets them without fitting."""
+        return self.points if isinstance(self.points, int) else None
+
     def matches(self, roll: Faces) -> Iterator[int]:
         """The sum of the matched dice, for each way in which the roll fits."""
         shown = Counter(roll)

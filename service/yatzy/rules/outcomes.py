@@ -10,7 +10,7 @@ class Outcome(NamedTuple):
 
     category: int
     points: int
-    upper: int  # what it adds to the upper total
+    upper_gain: int  # what it adds to the upper total
     arms: bool  # whether the card is *armed* from now on, so that extra bonuses are paid
     extra_bonus: int  # what it also earns on a card that is armed
 

@@ -73,7 +73,7 @@ class Position(Struct, frozen=True):
         if not 0 <= self.rolls_left < card.rolls:
             raise invalid(_rolls_that_can_be_left(card), "rolls_left")
 
-    def _place(self) -> tuple[Placement, Categories]:
+    def _placement(self) -> tuple[Placement, Categories]:
         """The dice's placement, and the categories that they may go in."""
         rules, filled = self.scorecard.rules, self.scorecard.filled
         placement = rules.placement(tuple(sorted(self.dice)), filled)
@@ -90,7 +90,7 @@ class Position(Struct, frozen=True):
         return "not-declared" if self.declared else "joker-restricted"
 
     def categories(self) -> tuple[CategoryOption, ...]:
-        placement, legal = self._place()
+        placement, legal = self._placement()
         options = []
         for name, (category, points, *_) in zip(self.scorecard.rules.index, placement.outcomes, strict=True):
             reason = None if has(legal, category) else self._reason(category)
@@ -99,7 +99,7 @@ class Position(Struct, frozen=True):
 
     def outcome(self, category: str) -> Outcome:
         """What scoring in a category would do, if it is legal."""
-        card, (placement, legal) = self.scorecard, self._place()
+        card, (placement, legal) = self.scorecard, self._placement()
         if not has(legal, index := card.rules.find(category, "category")):
             card.require_unfinished()
             why, choices = REASONS[self._reason(index)], ", ".join(card.rules.ids(legal))

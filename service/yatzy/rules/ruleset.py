@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -33,6 +33,12 @@ class Joker:
     scores_upper: bool = True
     extra_bonus: int = 0
     extra_bonus_in: Literal["any", "own"] = "any"
+
+    def points_in(self, category: Category, usual: int) -> int:
+        """What the dice score as a joker, where they would otherwise score the `usual` points."""
+        if category.section == "upper":
+            return usual if self.scores_upper else 0
+        return category.pattern.fixed_points or usual
 
 
 def not_written(name: str) -> str | None:
@@ -90,7 +96,7 @@ class RuleSet:
         return self.where(lambda category: True)
 
     @cached_property
-    def upper(self) -> Categories:
+    def upper_categories(self) -> Categories:
         return self.where(lambda category: category.section == "upper")
 
     @cached_property
@@ -119,7 +125,7 @@ class RuleSet:
     @cached_property
     def tiers(self) -> tuple[Categories, ...]:
         """The order of play."""
-        free = {"free": self.everything, "half-forced": self.upper, "forced": 0}[self.order]
+        free = {"free": self.everything, "half-forced": self.upper_categories, "forced": 0}[self.order]
         singles = map(only, members(self.everything & ~free))
         return (free, *singles) if free else tuple(singles)
 
@@ -141,13 +147,13 @@ class RuleSet:
     def upper_headroom(self) -> tuple[int, ...]:
         """The most that the upper section can still gain, by its filled categories."""
         return tuple(
-            sum(self.highest_points[category] for category in members(self.upper & ~filled))
-            for filled in range(self.upper + 1)
+            sum(self.highest_points[category] for category in members(self.upper_categories & ~filled))
+            for filled in range(self.upper_categories + 1)
         )
 
     def bonus_in_reach(self, filled: Categories, upper_total: int) -> bool:
         """Whether the upper bonus is earned or can still be."""
-        return self.bonus_for(upper_total + self.upper_headroom[filled & self.upper]) > 0
+        return self.bonus_for(upper_total + self.upper_headroom[filled & self.upper_categories]) > 0
 
     # What rolls earn
 
@@ -158,7 +164,7 @@ class RuleSet:
         return dict(zip(all_rolls(self.dice), zip(*columns, strict=True), strict=True))
 
     def outcome(self, category: int, points: int, extra_bonus: int = 0) -> Outcome:
-        upper, arms = points * has(self.upper, category), points > 0 and has(self.arming, category)
+        upper, arms = points * has(self.upper_categories, category), points > 0 and has(self.arming, category)
         return Outcome(category, points, upper, arms, extra_bonus)
 
     @cached_property
@@ -177,19 +183,21 @@ class RuleSet:
         """Its placement once its own category is filled too, and then the one before that."""
         if not (joker := self.joker) or roll[0] != roll[-1]:
             return
-        own, fixed = self.own(roll[0]), self.where(lambda category: isinstance(category.pattern.points, int))
-        named = {"own": own, "upper": self.upper, "lower": self.everything & ~self.upper, "fixed": fixed}
+        own, upper = self.own(roll[0]), self.upper_categories
+        fixed = self.where(lambda category: category.pattern.fixed_points)
+        named = {"own": own, "upper": upper, "lower": self.everything & ~upper, "fixed": fixed}
         tiers = (*(named[tier] for tier in joker.tiers), self.everything)
         paying = own if joker.extra_bonus_in == "own" else self.everything
-        for also_filled, is_joker in (own, True), (0, joker.when == "always"):
-            outcomes = []
-            for i, (category, points) in enumerate(zip(self.categories, self.points[roll], strict=True)):
-                if is_joker and isinstance(category.pattern.points, int):
-                    points = category.pattern.points
-                elif is_joker and category.section == "upper" and not joker.scores_upper:
-                    points = 0
-                outcomes.append(self.outcome(i, points, joker.extra_bonus * has(paying, i)))
-            yield Placement(self.joker_category | also_filled, tiers, tuple(outcomes))
+
+        def outcomes(row: Iterable[int]) -> tuple[Outcome, ...]:
+            return tuple(
+                self.outcome(i, points, joker.extra_bonus * has(paying, i)) for i, points in enumerate(row)
+            )
+
+        usual = self.points[roll]
+        as_joker = [*map(joker.points_in, self.categories, usual)]
+        yield Placement(self.joker_category | own, tiers, outcomes(as_joker))
+        yield Placement(self.joker_category, tiers, outcomes(as_joker if joker.when == "always" else usual))
 
     def placement(self, roll: Faces, filled: Categories) -> Placement:
         return next(each for each in self.placements[roll] if has_all(filled, each.needs))

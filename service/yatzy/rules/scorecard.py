@@ -37,7 +37,7 @@ class Scorecard:
     saved_rolls: int
     # What follows from those
     filled: Categories
-    upper: int
+    upper_total: int
     armed: bool
     total: int
 
@@ -78,7 +78,7 @@ class Scorecard:
             raise found[0].along_with(found[1 : faults.MAX_FAULTS]).under("scorecard")
         fields = {
             "rules": rules, "scores": MappingProxyType(written), "extra_bonus": bonus, "saved_rolls": saved,
-            "filled": filled, "upper": upper, "armed": armed,
+            "filled": filled, "upper_total": upper, "armed": armed,
             "total": total + rules.bonus_for(upper) + (bonus or 0),
         }  # fmt: skip
         object.__setattr__(self, "__dict__", fields)
@@ -112,7 +112,7 @@ class Scorecard:
 
     @property
     def totals(self) -> Totals:
-        rules, upper = self.rules, self.upper
+        rules, upper = self.rules, self.upper_total
         return Totals(
             upper=upper,
             upper_bonus=rules.bonus_for(upper),
@@ -141,7 +141,7 @@ class Scorecard:
         return isinstance(other, Scorecard) and self._arguments() == other._arguments()
 
     def __hash__(self) -> int:
-        return hash((self.filled, self.upper, self.total))
+        return hash((self.filled, self.upper_total, self.total))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scorecard, self._arguments()

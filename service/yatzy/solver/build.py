@@ -8,22 +8,20 @@ import numpy as np
 from numba import int64
 
 from yatzy.rules import bits
-from yatzy.solver.compiled import DEPTH, NOBODY, PLAYER, RULES, CompiledRules, Rules
+from yatzy.solver.compiled import DEPTH, NOBODY, RULES, CompiledRules, Rules
+from yatzy.solver.declared import value_declared_turn
 from yatzy.solver.jit import Array, array, f32, first_open, i64, kernel, routine, u64
-from yatzy.solver.lanes import LANES, higher, load, lower, splat, store, where
+from yatzy.solver.lanes import LANES
 from yatzy.solver.lattice import NO_DICE
 from yatzy.solver.layout import UPPER_TOTALS, Layout, Level
 from yatzy.solver.mean import value_outcomes
-from yatzy.solver.moves import members
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.threads import Team
-from yatzy.solver.turn import maximise_declarations, maximise_whole_turns, roll_all_dice
+from yatzy.solver.turn import maximise_whole_turns
 from yatzy.solver.workspace import (
-    NEVER,
     WORKSPACE,
     Workspace,
     empty_lanes,
-    playable_in,
     playable_in_any_lane,
     seat,
     this_thread,
@@ -32,30 +30,6 @@ from yatzy.solver.workspace import (
 PACKED_ABOVE = 200_000_000  # states; larger tables are kept at 16 bits
 _SMALLEST_JOB, _LARGEST_JOB = 1000, 1_000_000  # states; a larger one would delay progress and interruption
 _DESTINATION = np.dtype([("index", "u8"), ("width", "u8")])  # where in its row a lane's value goes
-
-
-@routine
-def value_declared_turn(rules: Rules, work: Workspace) -> None:
-    """A player declares the best category for the turn, and an opponent the worst for each first roll."""
-    maximise_declarations(rules, work)
-    nodes, categories = work.nodes, playable_in_any_lane(work)
-    if rules.declarer == PLAYER:
-        best = splat(NEVER)
-        for category in members(categories):
-            best = higher(
-                best, where(playable_in(work, category), load(work.declarations[category, NO_DICE]), NEVER)
-            )
-        store(nodes[NO_DICE], best)
-    else:
-        for roll in range(u64(rules.first_roll), u64(rules.node_count)):
-            worst = splat(-NEVER)
-            for category in members(categories):
-                worst = lower(
-                    worst, where(playable_in(work, category), load(work.declarations[category, roll]), -NEVER)
-                )
-            store(nodes[roll], worst)
-        roll_all_dice(rules, nodes)
-    store(work.keeps[rules.rolls, NO_DICE], load(nodes[NO_DICE]))
 
 
 @routine
@@ -79,12 +53,12 @@ def solve_lanes(
 def solve_rows(
     record: Array, workspace: Array, later: Table, rows: Array, layers: int, destinations: Array, out: Array
 ) -> None:
-    """Write the `rows` of these filled categories to `out`, from the table of the next turn."""
+    """Write the `rows` of these filled categories to `out`, as `Layout` orders them."""
     rules, work = record[0], workspace[0]
     lanes, start = i64(0), 0
     for filled in rows:
-        section, playable = filled & rules.upper, first_open(rules.tiers, filled)
-        width = i64(rules.uppers[section, 0].width)
+        section, playable = filled & rules.upper_categories, first_open(rules.tiers, filled)
+        width = i64(rules.upper_states[section, 0].width)
         for armed in range(2 if filled & rules.arming else 1):
             for slot in range(width):
                 if lanes == 0:
@@ -149,16 +123,16 @@ def solve(
     scales = np.zeros(((full_card + 1) * packing, 2), np.float32)
     start, start_in_level = np.zeros((2, full_card + 1), np.uint32)
 
-    def solve_job(later: Table, level: Level, values: Array, stored: Array, job: slice) -> None:
+    def solve_job(later: Table, level: Level, values: Array, stored: Array, job: slice) -> int:
         rows, sizes = level.filled[job], level.sizes[job]
         if rows[0] != full_card:
             _solve_rows(record, later, rows, level.saved_layers, values[start_in_level[rows[0]] :])
         if packing:
             pack_rows.run(rows, sizes, start_in_level, values, stored, scales)
-        progress(int(sizes.sum()))
+        return int(sizes.sum())
 
     later, end = Table(start_in_level).read_only(), len(result)
-    with Team(threads) as team:
+    with Team(threads, progress) as team:
         for level in reversed(layout.levels()):
             states = int(level.sizes.sum())
             stored, end = result[end - states : end], end - states

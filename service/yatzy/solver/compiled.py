@@ -1,6 +1,6 @@
 """A rule set as one record of arrays, which is all that the kernels know of it.
 
-`RuleSet` has the outcomes and placements, and here they are only numbered. Two things are derived from them:
+It numbers the outcomes and placements of the `RuleSet`, and derives two things from them:
 
 - A *link* leads into the table. Outcomes that leave the card in the same state share one.
 - An *entrance* is a node at which an outcome enters the lattice. See `_entrances`.
@@ -18,7 +18,15 @@ from numpy.typing import NDArray
 from yatzy.rules.dice import FACES, MAX_DICE
 from yatzy.rules.outcomes import Outcome
 from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS, RuleSet
-from yatzy.solver.lattice import FACES_OF, MAX_ROLL_NODES, NODES, PARENTS, keeps_of, least_above, level
+from yatzy.solver.lattice import (
+    FACES_OF,
+    MAX_ROLL_NODES,
+    NODES,
+    PARENTS,
+    keeps_of,
+    least_above,
+    nodes_of_size,
+)
 from yatzy.solver.layout import UPPER_TOTALS, Layout
 
 MAX_OUTCOMES = MAX_CATEGORIES * 40  # a category has at most 32 sums of dice, and 7 more with an extra bonus
@@ -30,22 +38,21 @@ _SECTIONS = 2 ** len(FACES)  # sets of upper categories
 _SPAN = np.dtype([("start", "u4"), ("stop", "u4")])
 _CATEGORY = np.dtype([("links", _SPAN), ("entrances", _SPAN)])
 _OUTCOME = np.dtype([(name, "u2") for name in Outcome._fields])
-_LINK = np.dtype([("upper", "u2"), ("arms", "u2"), ("outcomes", _SPAN)])
-_UPPER = np.dtype(
-    [("slot", "u1"), ("width", "u1"), ("bonus", "u2")]
-)  # its place in a row, and the bonus so far
+_LINK = np.dtype([("upper_gain", "u2"), ("arms", "u2"), ("outcomes", _SPAN)])
+_UPPER_STATE = np.dtype([("slot", "u1"), ("width", "u1"), ("bonus", "u2")])  # the bonus that it has earned
 _ENTRANCE = np.dtype([("node", "u2"), ("outcome", "u2")])
 _PLACEMENT = np.dtype([("needs", "u4"), ("tiers", "u4", MAX_CATEGORIES), ("outcomes", "u2", MAX_CATEGORIES)])
 _ROLL = np.dtype([("placement", "u2"), ("keep_count", "u2"), ("keeps", "i4", 2**MAX_DICE)])
-_COUNTS = "dice", "rolls", "declarer", "category_count", "outcome_count", "first_roll", "node_count"
-_SETS = "upper", "arming", "yatzy"
+_SETS = "upper_categories", "arming", "yatzy"
 
 RULES = np.dtype(
     [
-        *((name, "i8") for name in (*_COUNTS, *_SETS, "special_count")),
+        *((name, "i8") for name in ("dice", "rolls", "declarer", "outcome_count", "special_count", *_SETS)),
+        ("keep_nodes", _SPAN),
+        ("roll_nodes", _SPAN),
         ("tiers", "u4", MAX_CATEGORIES),
         ("saved", "u1", DEPTH),  # by rolls left
-        ("uppers", _UPPER, (_SECTIONS, UPPER_TOTALS)),  # by the filled upper categories and their total
+        ("upper_states", _UPPER_STATE, (_SECTIONS, UPPER_TOTALS)),  # by filled upper categories and total
         ("slot_total", "u1", (_SECTIONS, UPPER_TOTALS)),  # see `Layout.total`
         ("categories", _CATEGORY, MAX_CATEGORIES),
         ("outcomes", _OUTCOME, MAX_OUTCOMES),
@@ -55,7 +62,7 @@ RULES = np.dtype(
         ("widest", "i8"),
         ("widest_outcome", "u2", NODES),
         ("placements", _PLACEMENT, MAX_ROLL_NODES + 2 * len(FACES)),
-        ("roll", _ROLL, NODES),  # by node: the first of its placements, and what can be kept of it
+        ("by_roll", _ROLL, NODES),  # by node: the first of its placements, and what can be kept of it
         ("special", "u2", len(FACES)),  # the rolls with more than one placement
         ("hands", "u4", NODES),  # those of `RuleSet.hands` that a node makes, whatever the other dice show
     ],
@@ -85,34 +92,34 @@ class CompiledRules:
         return record
 
     def _settings(self) -> dict[str, Any]:
-        rules, rolls, slot = self.rules, level(self.rules.dice), self.layout.slot
+        rules, rolls, slot = self.rules, nodes_of_size(self.rules.dice), self.layout.slot
         return {
             "dice": rules.dice,
             "rolls": rules.rolls,
             "declarer": {None: NOBODY, "player": PLAYER, "opponent": OPPONENT}[rules.declared_by],
-            "category_count": len(rules.categories),
             "outcome_count": len(rules.outcomes),
-            "first_roll": rolls.start,
-            "node_count": rolls.stop,
+            "keep_nodes.stop": rolls.start,
+            "roll_nodes.start": rolls.start,
+            "roll_nodes.stop": rolls.stop,
             **{name: getattr(rules, name) for name in (*_SETS, "tiers")},
             "saved": [*map(rules.saved, range(DEPTH))],
-            "uppers.slot": slot,
-            "uppers.width": np.broadcast_to(self.layout.width[:, None], slot.shape),
-            "uppers.bonus": np.broadcast_to([*map(rules.bonus_for, range(UPPER_TOTALS))], slot.shape),
+            "upper_states.slot": slot,
+            "upper_states.width": np.broadcast_to(self.layout.width[:, None], slot.shape),
+            "upper_states.bonus": np.broadcast_to([*map(rules.bonus_for, range(UPPER_TOTALS))], slot.shape),
             "slot_total": self.layout.total,
         }
 
     def _placements(self) -> dict[str, Any]:
-        rolls, by_roll = level(self.rules.dice), self.rules.placements.values()
+        rolls, by_roll = nodes_of_size(self.rules.dice), self.rules.placements.values()
         placements, counts = [*chain(*by_roll)], np.array([*map(len, by_roll)])
         keeps, keep_counts = _keeps(self.rules.dice)
         return {
             "placements.needs": [placement.needs for placement in placements],
             "placements.tiers": _padded(placement.tiers for placement in placements),
             "placements.outcomes": [[*map(self.outcome_number.get, each.outcomes)] for each in placements],
-            "roll.placement": [0] * rolls.start + [*(counts.cumsum() - counts)],
-            "roll.keeps": keeps,
-            "roll.keep_count": keep_counts,
+            "by_roll.placement": [0] * rolls.start + [*(counts.cumsum() - counts)],
+            "by_roll.keeps": keeps,
+            "by_roll.keep_count": keep_counts,
             "special": rolls.start + np.flatnonzero(counts > 1),
             "special_count": np.count_nonzero(counts > 1),
         }
@@ -122,15 +129,18 @@ class CompiledRules:
         number = {
             (each.category, each.points): i for i, each in enumerate(rules.outcomes) if not each.extra_bonus
         }
-        leads = [(outcome.category, outcome.upper, outcome.arms) for outcome in rules.outcomes]
+        leads = [(outcome.category, outcome.upper_gain, outcome.arms) for outcome in rules.outcomes]
         links, columns = sorted(set(leads)), zip(*rules.outcomes, strict=True)
-        fewest = least_above(np.array([*rules.points.values()]), rules.dice)
+        usual_points = [
+            [outcome.points for outcome in each[-1].outcomes] for each in rules.placements.values()
+        ]
+        fewest = least_above(np.array(usual_points), rules.dice)
         entrances = _entrances(fewest)
         widest = mode(category for category, _, _ in entrances)
         entrances = [entrance for entrance in entrances if entrance[0] != widest]
         return {
             **{f"outcomes.{name}": column for name, column in zip(Outcome._fields, columns, strict=True)},
-            "links.upper": [upper for _, upper, _ in links],
+            "links.upper_gain": [upper for _, upper, _ in links],
             "links.arms": [arms for _, _, arms in links],
             "entrances.node": [node for _, node, _ in entrances],
             "entrances.outcome": [number[category, points] for category, _, points in entrances],
@@ -139,7 +149,7 @@ class CompiledRules:
             **_spans("links.outcomes", map(links.index, leads)),
             **_spans("categories.links", (category for category, _, _ in links)),
             **_spans("categories.entrances", (category for category, _, _ in entrances)),
-            "hands": (fewest > 0) @ (1 << np.arange(len(rules.categories))) & rules.hands,
+            "hands": _as_categories(fewest > 0) & rules.hands,
         }
 
 
@@ -156,6 +166,11 @@ def _entrances(fewest: NDArray[np.intp]) -> list[tuple[int, int, int]]:
     return [(category, node, int(fewest[node, category])) for category, node in np.argwhere(rises.T).tolist()]
 
 
+def _as_categories(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """Each row of flags by category as a set of categories."""
+    return (flags << np.arange(flags.shape[1])).sum(axis=1)  # type: ignore[no-any-return]
+
+
 def _spans(path: str, owners: Iterable[int]) -> dict[str, Any]:
     """Where each owner's items start and stop, from the owner of each item. They come in order."""
     counts = np.bincount(np.fromiter(owners, np.intp))
@@ -164,8 +179,8 @@ def _spans(path: str, owners: Iterable[int]) -> dict[str, Any]:
 
 @cache
 def _keeps(dice: int) -> tuple[NDArray[np.intp], list[int]]:
-    """By node, though only rolls have any: the keeps, and how many they are."""
-    keeps = [keeps_of(faces) if len(faces) == dice else [] for faces in FACES_OF[: level(dice).stop]]
+    """By node, though only rolls have any: the keeps, padded with NO_DICE, and how many they are."""
+    keeps = [keeps_of(faces) if len(faces) == dice else [] for faces in FACES_OF[: nodes_of_size(dice).stop]]
     return _padded(keeps), [*map(len, keeps)]
 
 

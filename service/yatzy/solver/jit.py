@@ -67,6 +67,12 @@ def array(dtype: Any, dimensions: int = 1, readonly: bool = False) -> Any:
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=readonly)
 
 
+@inlined
+def span(items: Record) -> range:
+    """From a record's `start` to its `stop`."""
+    return range(items.start, items.stop)
+
+
 only = inlined(bits.only)
 has = inlined(bits.has)
 has_all = inlined(bits.has_all)

@@ -137,7 +137,7 @@ def highest_lane(typing: Any, floats: Any) -> Any:
         (lanes,) = operands
         for distance in 8, 4, 2, 1:
             swap = ir.VectorType(_INT32, LANES)([lane ^ distance for lane in range(LANES)])
-            lanes = OPERATIONS[higher](builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
+            lanes = OPERATIONS[maximum](builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
         return builder.extract_element(lanes, _INT32(0))
 
     return types.float32(floats), emit
@@ -162,15 +162,15 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
     )
 
 
-def higher(left: Any, right: Any) -> Any:
+def maximum(left: Any, right: Any) -> Any:
     """`max` in each lane."""
 
 
-def lower(left: Any, right: Any) -> Any:
+def minimum(left: Any, right: Any) -> Any:
     """`min` in each lane."""
 
 
-def _holds(symbol: str, builder: Any, left: Any, right: Any) -> Any:
+def _compare(symbol: str, builder: Any, left: Any, right: Any) -> Any:
     compare = builder.icmp_signed if left.type.element == _INT32 else builder.fcmp_ordered
     return compare(symbol, left, right)
 
@@ -186,10 +186,10 @@ OPERATIONS: dict[Any, Callable[[Any, Any, Any], Any]] = {
     operator.truediv: ir.IRBuilder.fdiv,
     operator.and_: ir.IRBuilder.and_,
     operator.or_: ir.IRBuilder.or_,
-    operator.ne: lambda builder, a, b: _holds("!=", builder, a, b),
-    operator.ge: lambda builder, a, b: _holds(">=", builder, a, b),
-    higher: lambda builder, a, b: builder.select(_holds(">", builder, a, b), a, b),
-    lower: lambda builder, a, b: builder.select(_holds("<", builder, a, b), a, b),
+    operator.ne: lambda builder, a, b: _compare("!=", builder, a, b),
+    operator.ge: lambda builder, a, b: _compare(">=", builder, a, b),
+    maximum: lambda builder, a, b: builder.select(_compare(">", builder, a, b), a, b),
+    minimum: lambda builder, a, b: builder.select(_compare("<", builder, a, b), a, b),
 }
 
 

@@ -18,7 +18,7 @@ NODES = len(FACES_OF)
 NO_DICE = NODE[()]
 
 
-def level(size: int) -> range:
+def nodes_of_size(size: int) -> range:
     """The nodes with so many dice."""
     return range(NODE[(1,) * size], NODE[(6,) * size] + 1)
 
@@ -28,7 +28,7 @@ def within(faces: Faces, size: int) -> list[int]:
     return sorted({NODE[some] for some in combinations(faces, size)})
 
 
-MAX_ROLL_NODES = len(level(MAX_DICE))
+MAX_ROLL_NODES = len(nodes_of_size(MAX_DICE))
 MAX_KEEPS = NODES - MAX_ROLL_NODES
 
 PARENTS = [within(faces, len(faces) - 1) if faces else [] for faces in FACES_OF]
@@ -53,7 +53,7 @@ def keeps_of(roll: Faces) -> list[int]:
 
 def least_above(by_roll: NDArray[np.intp], dice: int) -> NDArray[np.intp]:
     """Extend rows of numbers to all nodes: a keep gets the least of any roll that contains it."""
-    rows = np.concatenate([np.zeros((level(dice).start, by_roll.shape[1]), np.intp), by_roll])
+    rows = np.concatenate([np.zeros((nodes_of_size(dice).start, by_roll.shape[1]), np.intp), by_roll])
     for size in reversed(range(dice)):
-        rows[level(size)] = rows[CHILDREN[level(size)]].min(axis=1)
+        rows[nodes_of_size(size)] = rows[CHILDREN[nodes_of_size(size)]].min(axis=1)
     return rows

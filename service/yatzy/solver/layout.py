@@ -4,6 +4,11 @@ A *state* is all that the rest of a game depends on: the filled categories, the 
 which is the saved rolls, or 1 on a card that is armed for the extra bonus. Each set of filled categories has
 a *row* of `layers x slots` values. A value counts only the points still to come, so upper totals share a
 *slot* if the same gains would earn them the bonus. Slot 0 is for those whose bonus is earned or lost.
+
+    index = table.start[filled] + layer * width + slot
+
+No rule set has both saved rolls and an extra bonus, so the layer is their sum. `mean` reads rows by this
+formula, and `build` writes them.
 """
 
 from bisect import bisect_left
@@ -36,25 +41,25 @@ class Layout:
     def __init__(self, rules: RuleSet) -> None:
         self._rules = rules
         threshold = rules.upper_bonus.threshold if rules.upper_bonus else 0
-        shape = rules.upper + 1, UPPER_TOTALS
-        self.width = np.ones(rules.upper + 1, np.uint8)  # the number of slots
+        shape = rules.upper_categories + 1, UPPER_TOTALS
+        self.width = np.ones(rules.upper_categories + 1, np.uint8)  # the number of slots
         self.slot = np.zeros(shape, np.uint8)  # by upper total
         self.total = np.full(shape, threshold, np.uint8)  # by slot: an upper total that belongs there
         sums = [{0}]  # what each set of upper categories can add up to
-        for points in rules.possible_points[: rules.upper.bit_count()]:
+        for points in rules.possible_points[: rules.upper_categories.bit_count()]:
             sums += [{total + more for total in totals for more in points} for totals in sums]
         for filled, totals in enumerate(sums):
-            gains = sorted(sums[rules.upper & ~filled])
+            gains = sorted(sums[rules.upper_categories & ~filled])
             by_gain: dict[int, int] = {}  # the least gain that earns the bonus, and its slot
             for total in sorted(totals.intersection(range(threshold - gains[-1], threshold))):
                 slot = by_gain.setdefault(bisect_left(gains, threshold - total), len(by_gain) + 1)
                 self.slot[filled, total], self.total[filled, slot] = slot, total
             self.width[filled] += len(by_gain)
 
-    def place_in_row(self, card: Scorecard) -> int:
-        section = card.filled & self._rules.upper
+    def index_in_row(self, card: Scorecard) -> int:
+        section = card.filled & self._rules.upper_categories
         return (card.saved_rolls + card.armed) * int(self.width[section]) + int(
-            self.slot[section, card.upper]
+            self.slot[section, card.upper_total]
         )
 
     def saved_layers(self, turns_played: int) -> int:
@@ -70,7 +75,7 @@ class Layout:
             earlier |= tier
         filled = np.concatenate(parts)
         played = np.bitwise_count(filled)
-        states = self.width[filled & rules.upper] * np.where(filled & rules.arming, 2, 1)
+        states = self.width[filled & rules.upper_categories] * np.where(filled & rules.arming, 2, 1)
         return [
             Level(filled[played == turns], states[played == turns] * layers, layers)
             for turns, layers in enumerate(map(self.saved_layers, range(len(rules.categories) + 1)))
@@ -82,7 +87,7 @@ class Layout:
         rules = self._rules
         if rules.order != "free" or rules.joker:
             return sum(int(level.sizes.sum()) for level in self.levels())
-        lower = (rules.everything & ~rules.upper).bit_count()
+        lower = (rules.everything & ~rules.upper_categories).bit_count()
         return sum(
             int(width) * comb(lower, turns) * self.saved_layers(filled.bit_count() + turns)
             for filled, width in enumerate(self.width)

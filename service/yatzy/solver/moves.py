@@ -1,12 +1,11 @@
 """A roll's moves, for compiled code. A move is a keep's node, or SCORE plus an outcome's number."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from yatzy.rules.bits import Categories
 from yatzy.solver.compiled import Rules
 from yatzy.solver.jit import f32, first_open, has_all, i64, inlined, routine, u64
-from yatzy.solver.lanes import LANES, gather, higher, highest_lane, load, lowest_bit, splat, store
+from yatzy.solver.lanes import LANES, gather, highest_lane, load, lowest_bit, maximum, splat, store
 from yatzy.solver.lattice import MAX_KEEPS
 from yatzy.solver.workspace import NEVER, Workspace
 
@@ -23,14 +22,14 @@ def members(categories: Categories) -> Iterator[int]:
 
 
 @inlined
-def span(items: Any) -> range:
-    return range(items.start, items.stop)
+def is_score(move: int) -> bool:
+    return move >= SCORE
 
 
 @inlined
-def place(rules: Rules, work: Workspace, lane: int, roll: int) -> tuple[int, Categories]:
+def placement_of(rules: Rules, work: Workspace, lane: int, roll: int) -> tuple[int, Categories]:
     """The number of a roll's placement, and the categories that it may go in."""
-    filled, number = i64(work.filled[lane]), u64(rules.roll[roll].placement)
+    filled, number = i64(work.filled[lane]), u64(rules.by_roll[roll].placement)
     while not has_all(filled, rules.placements[number].needs):
         number += u64(1)
     return number, first_open(rules.placements[number].tiers, filled) & work.playable[lane]
@@ -46,7 +45,7 @@ def larger(a: float, b: float) -> float:
 def list_moves(rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: int) -> tuple[int, float]:
     """Fill `moves` and `values` in the order that breaks ties. Returns their count and the highest value."""
     lane, roll, rolls_left = u64(lane), u64(roll), u64(rolls_left)
-    placement, legal = place(rules, work, lane, roll)
+    placement, legal = placement_of(rules, work, lane, roll)
     worth, count, highest = work.worth[rules.saved[rolls_left]], u64(0), f32(NEVER)
     for category in members(legal):
         outcome = rules.placements[placement].outcomes[category]
@@ -54,11 +53,13 @@ def list_moves(rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: 
         count, highest = count + u64(1), larger(worth[outcome, lane], highest)
     if rolls_left:
         best_keep = splat(NEVER)
-        for first in range(u64(0), u64(1 << rules.dice), u64(LANES)):  # a fixed count spares a wrong guess
-            keeps = load(rules.roll[roll].keeps[first:])
+        # Here the lanes hold keeps. Running on into the padding, which repeats the last keep, makes the loop
+        # equally long for every roll, and so easy for the CPU to predict.
+        for first in range(u64(0), u64(1 << rules.dice), u64(LANES)):
+            keeps = load(rules.by_roll[roll].keeps[first:])
             values = gather(work.keeps[rolls_left], keeps * LANES + lane)
             store(work.moves[count + first :], keeps)
             store(work.values[count + first :], values)
-            best_keep = higher(best_keep, values)
-        count, highest = count + rules.roll[roll].keep_count, larger(highest_lane(best_keep), highest)
+            best_keep = maximum(best_keep, values)
+        count, highest = count + rules.by_roll[roll].keep_count, larger(highest_lane(best_keep), highest)
     return i64(count), highest

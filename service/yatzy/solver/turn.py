@@ -8,40 +8,65 @@ and its keeps. And so on, to the first roll.
 
 from yatzy.rules.bits import Categories
 from yatzy.solver.compiled import Rules
-from yatzy.solver.jit import Array, has, i64, inlined, only, routine, u64
-from yatzy.solver.lanes import LANES, higher, load, splat, store
+from yatzy.solver.jit import Array, Record, has, i64, inlined, routine, span
+from yatzy.solver.lanes import LANES, load, maximum, splat, store
 from yatzy.solver.lattice import NO_DICE, ORDERINGS
-from yatzy.solver.moves import SCORE, list_moves, members, span
+from yatzy.solver.moves import SCORE, is_score, list_moves, members
 from yatzy.solver.passes import pass_down, pass_up, precise_pass_down
 from yatzy.solver.workspace import NEVER, Workspace, playable_in_any_lane
 
 
 @inlined
-def copy(nodes: Array, destination: Array, first: int, end: int) -> None:
-    for node in range(u64(first), u64(end)):
+def copy(nodes: Array, destination: Array, which: Record) -> None:
+    for node in span(which):
         store(destination[node], load(nodes[node]))
+
+
+@inlined
+def _restart(rules: Rules, nodes: Array, which: Record, worth: Array, categories: Categories) -> None:
+    """Forget what some nodes are worth. Storing the widest category's outcomes costs no more than NEVER."""
+    has_widest = has(categories, rules.widest)
+    for node in span(which):
+        store(nodes[node], load(worth[rules.widest_outcome[node]]) if has_widest else splat(NEVER))
+
+
+@inlined
+def _enter_outcomes(rules: Rules, nodes: Array, worth: Array, categories: Categories) -> None:
+    for category in members(categories):
+        for i in span(rules.categories[category].entrances):
+            node, outcome = rules.entrances[i].node, rules.entrances[i].outcome
+            store(nodes[node], maximum(load(nodes[node]), load(worth[outcome])))
+
+
+@inlined
+def _score_special_rolls(rules: Rules, work: Workspace) -> None:
+    """A joker can forbid a roll what the nodes within it offer, so its own outcomes are listed instead.
+
+    Once is enough, and in all playable categories: jokers are refused with saving and with declaring.
+    """
+    for roll in rules.special[: rules.special_count]:
+        for lane in range(LANES):
+            if work.playable[lane]:
+                _, work.nodes[roll, lane] = list_moves(rules, work, lane, i64(roll), i64(0))
 
 
 @routine
 def value_rolls(rules: Rules, work: Workspace, categories: Categories, rolls_left: int) -> None:
-    """Give each roll in `nodes` the value of its best move. With rolls left, the keeps' must be there."""
+    """Give each roll in `nodes` the value of its best move, if it may score only in some categories.
+
+    With rolls left, `nodes` must be as the down pass left it: the keeps have their values, and each roll has
+    its value with one roll fewer. Its best outcome is part of that, unless scoring now saves another roll.
+    """
     nodes, saved = work.nodes, rules.saved[rolls_left]
-    # Unless scoring is now worth something else, each roll's last value stays, with its best outcome in it.
-    scoring_anew = rolls_left == 0 or saved != rules.saved[rolls_left - 1]
-    if scoring_anew:
-        worth, has_widest = work.worth[saved], has(categories, rules.widest)
-        for node in range(u64(rules.first_roll if rolls_left else 0), u64(rules.node_count)):
-            store(nodes[node], load(worth[rules.widest_outcome[node]]) if has_widest else splat(NEVER))
-        for category in members(categories):
-            for i in span(rules.categories[category].entrances):
-                node, outcome = rules.entrances[i].node, rules.entrances[i].outcome
-                store(nodes[node], higher(load(nodes[node]), load(worth[outcome])))
+    worth = work.worth[saved]
+    if rolls_left == 0:  # nothing can be kept
+        _restart(rules, nodes, rules.keep_nodes, worth, categories)
+    if rolls_left == 0 or saved != rules.saved[rolls_left - 1]:
+        _restart(rules, nodes, rules.roll_nodes, worth, categories)
+        _enter_outcomes(rules, nodes, worth, categories)
     pass_up(nodes, rules.dice)
-    # A joker can forbid a roll what the nodes within it offer, so such rolls have their moves listed.
-    for roll in rules.special[: rules.special_count * scoring_anew]:
-        for lane in range(LANES):
-            if work.playable[lane]:
-                nodes[roll, lane] = list_moves(rules, work, lane, i64(roll), rolls_left)[1]
+    if rolls_left == 0:
+        _score_special_rolls(rules, work)
 
 
 @routine
@@ -51,7 +76,7 @@ def maximise(rules: Rules, work: Workspace, rolls_left: int) -> None:
     for left in range(rolls_left):
         value_rolls(rules, work, categories, left)
         pass_down(work.nodes, rules.dice)
-        copy(work.nodes, work.keeps[left + 1], 0, rules.first_roll)
+        copy(work.nodes, work.keeps[left + 1], rules.keep_nodes)
 
 
 @routine
@@ -73,20 +98,11 @@ def maximise_whole_turns(rules: Rules, work: Workspace, categories: Categories, 
 def roll_all_dice(rules: Rules, nodes: Array) -> None:
     """What the down pass leaves at the node of no dice, without the other keeps."""
     # Small differences from one roll add up with far less rounding than the values themselves.
-    origin = load(nodes[rules.node_count - 1])
+    origin = load(nodes[i64(rules.roll_nodes.stop) - 1])
     even = odd = splat(0.0)  # two sums, which the CPU can work on at once
-    for roll in range(u64(rules.first_roll), u64(rules.node_count)):
+    for roll in span(rules.roll_nodes):
         even, odd = odd, even + (load(nodes[roll]) - origin) * ORDERINGS[roll]
     store(nodes[NO_DICE], origin + (even + odd) / 6**rules.dice)
-
-
-@routine
-def maximise_declarations(rules: Rules, work: Workspace) -> None:
-    """Fill `declarations[category, node]`: the value of each first roll, and at NO_DICE of the turn."""
-    for category in members(playable_in_any_lane(work)):
-        maximise_whole_turns(rules, work, only(i64(category)), rules.rolls)
-        store(work.declarations[category, NO_DICE], load(work.nodes[NO_DICE]))
-        copy(work.nodes, work.declarations[category], rules.first_roll, rules.node_count)
 
 
 @routine
@@ -97,9 +113,9 @@ def average(rules: Rules, policy: Array, amounts: Array, rolls_left: int, nodes:
     float64, since users see probabilities to the last digit.
     """
     for left in range(rolls_left):
-        for roll in range(rules.first_roll, rules.node_count):
+        for roll in span(rules.roll_nodes):
             move = policy[left, roll]
-            result = amounts[rules.saved[left], move - SCORE] if move >= SCORE else nodes[move]
+            result = amounts[rules.saved[left], move - SCORE] if is_score(move) else nodes[move]
             for lane in range(len(result)):
                 nodes[roll, lane] = result[lane]
         precise_pass_down(nodes, rules.dice)

@@ -17,7 +17,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from yatzy.solver.jit import Array, inlined
-from yatzy.solver.lanes import LANES, OPERATIONS, higher
+from yatzy.solver.lanes import LANES, OPERATIONS, maximum
 from yatzy.solver.lattice import NODES
 
 ROW_BYTES = 4 * LANES
@@ -41,7 +41,7 @@ class _Row:
 
 
 def best_of(*rows: _Row) -> _Row:
-    return reduce(lambda best, row: best.combine(higher, row), rows)
+    return reduce(lambda best, row: best.combine(maximum, row), rows)
 
 
 def _offset(builder: Any, address: Any, rows: int) -> Any:

@@ -27,7 +27,7 @@ WORKSPACE = np.dtype(
         ("declarations", "f4", (MAX_CATEGORIES, NODES, LANES)),
         ("policy", "u2", (DEPTH, NODES, LANES)),  # the move that is made, by the rolls left and the roll
         # Each lane's state, and the categories that it may score in this turn
-        *((name, "i4", LANES) for name in ("filled", "upper", "armed", "playable")),
+        *((name, "i4", LANES) for name in ("filled", "upper_total", "armed", "playable")),
         # The moves of the roll that was listed last
         ("moves", "i4", MAX_MOVES),
         ("values", "f4", MAX_MOVES),
@@ -40,20 +40,17 @@ Workspace: TypeAlias = Any
 
 
 @inlined
-def seat(work: Workspace, lane: int, filled: int, upper: int, armed: int, playable: int) -> None:
-    work.filled[lane], work.upper[lane], work.armed[lane], work.playable[lane] = (
-        filled,
-        upper,
-        armed,
-        playable,
-    )
+def seat(work: Workspace, lane: int, filled: int, upper_total: int, armed: int, playable: int) -> None:
+    """Give a lane its state."""
+    work.filled[lane], work.upper_total[lane] = filled, upper_total
+    work.armed[lane], work.playable[lane] = armed, playable
 
 
 @inlined
 def empty_lanes(work: Workspace) -> None:
     """Lanes that get no state are still evaluated, and must not have one from other rules."""
     store(work.filled, 0)
-    store(work.upper, 0)
+    store(work.upper_total, 0)
     store(work.armed, 0)
     store(work.playable, 0)
 
@@ -61,7 +58,7 @@ def empty_lanes(work: Workspace) -> None:
 @inlined
 def playable_in(work: Workspace, category: int) -> Any:
     """For each lane, whether it may score in a category."""
-    return load(work.playable) & only(category) != 0
+    return (load(work.playable) & only(category)) != 0
 
 
 @inlined
