@@ -24,7 +24,19 @@ def full_card(engine):
     return engine.scorecard(lowest_scores(engine.rules))
 
 
+class Unchecked(yatzy.Position, frozen=True):
+    def __post_init__(self):
+        pass
+
+
 BAD_CALLS = [
+    (lambda e: yatzy.Engine("yatzy"), "invalid-request", ""),
+    (lambda e: yatzy.Scorecard({"ones": 3}), "invalid-request", "/scorecard"),
+    (lambda e: yatzy.Position(DICE, 2), "invalid-request", "/scorecard"),
+    (lambda e: e.advise_batch([Unchecked(e.scorecard(), (0,) * 5)]), "invalid-request", "/positions/0"),
+    (lambda e: e.advise_batch(np.array(3)), "invalid-request", "/positions"),
+    (lambda e: e.advise(DICE, 2, strategy=np.array(["optimal"])), "invalid-request", "/strategy"),
+    (lambda e: e.advise(bytes(DICE), 2), "invalid-request", "/dice"),
     (lambda e: e.scorecard({"ones": 7}), "impossible-scorecard", "/scorecard/scores/ones"),
     (lambda e: e.scorecard({"once": 1}), "unknown-category", "/scorecard/scores/once"),
     (lambda e: e.scorecard({1: 1}), "unknown-category", "/scorecard/scores/1"),
@@ -74,7 +86,7 @@ BAD_CALLS = [
 
 @pytest.mark.parametrize(("call", "code", "pointer"), BAD_CALLS)
 def test_bad_input_is_a_value_error_with_the_code_and_the_culprit(engine, call, code, pointer):
-    with pytest.raises(ValueError, match=pointer[1:]) as raised:
+    with pytest.raises(ValueError, match=pointer[1:] or "yatzy.load") as raised:
         call(engine)
     assert (raised.value.code, raised.value.pointer) == (code, pointer)
 
@@ -124,6 +136,20 @@ def test_results_survive_pickling_and_can_be_keys(engine):
     with pytest.raises(Refusal) as raised:
         engine.scorecard({"ones": 7, "twos": 7})
     assert str(pickle.loads(pickle.dumps(raised.value))) == str(raised.value)
+
+
+def test_cards_are_cheap_to_send_between_processes_and_an_engine_says_why_it_is_not(engine):
+    sent = [pickle.dumps(engine.scorecard({"ones": points})) for points in range(2)]
+    first, second = map(pickle.loads, sent)
+    assert (first.rules is second.rules, len(sent[0]) < 4000) == (True, True)
+    assert engine.expected_score(first) < engine.expected_score(second)
+    with pytest.raises(TypeError, match=r"Call `yatzy\.load` there"):
+        pickle.dumps(engine.advise)
+
+
+def test_a_review_takes_its_own_turns(engine):
+    review = engine.review([engine.computer_turn(seed="a", strategy="greedy")])
+    assert engine.review(review.turns) == review
 
 
 def test_threads_may_share_an_engine(engines):

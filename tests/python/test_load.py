@@ -43,13 +43,14 @@ def test_a_rule_set_too_large_to_solve_now_has_the_strategies_that_need_no_table
 
 def test_a_file_may_extend_a_house_rule_or_a_file_beside_it(tmp_path, monkeypatch):
     (tmp_path / "house").mkdir()
-    (tmp_path / "house/club.toml").write_text('extends = "yacht"\nrolls = 1')
-    (tmp_path / "base.toml").write_text('extends = "club"\nrolls = 2')
+    (tmp_path / "house/base.toml").write_text('extends = "yacht"\nrolls = 1')  # the club's, and nobody else's
+    (tmp_path / "house/club.toml").write_text('extends = "base"')
+    (tmp_path / "Base.toml").write_text('extends = "club"\nrolls = 2')
     (tmp_path / "Ours.TOML").write_text('extends = "base"\r\nrolls = 3\r\n', encoding="utf-8-sig")
     (tmp_path / "pyproject.toml").write_text("[project]")
     monkeypatch.setenv("YATZY_RULESETS_DIR", str(tmp_path / "house"))
     monkeypatch.chdir(tmp_path)
-    values = [yatzy.load(name).expected_score() for name in ("club", "base.toml", tmp_path / "Ours.TOML")]
+    values = [yatzy.load(name).expected_score() for name in ("club", "Base.toml", tmp_path / "Ours.TOML")]
     assert values[0] < values[1] < values[2] == yatzy.load("yacht").expected_score()
 
 

@@ -49,7 +49,7 @@ class Computer:
         return STRATEGIES if self.table else WITHOUT_TABLE
 
     def strategy(self, name: str) -> Strategy:
-        if name not in STRATEGIES:
+        if not isinstance(name, str) or name not in STRATEGIES:
             raise invalid(unknown("strategy", str(name), STRATEGIES), "strategy")
         if name not in self._strategies or self._is_lost():
             is_exact = name not in WITHOUT_TABLE

@@ -1,7 +1,10 @@
 """The public Python API. The HTTP endpoints call it too, but for simulations in steps and the daily."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NoReturn, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
@@ -19,11 +22,13 @@ from yatzy.rules import faults
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.game import Turn
 from yatzy.rules.position import CategoryOption, Position, ScoreResult, require_declarable
-from yatzy.rules.scorecard import Scorecard
+from yatzy.rules.scorecard import Scorecard, not_a_card
 from yatzy.rules.values import at_least
 from yatzy.solver.workspace import MAX_MOVES
 
 MAX_GAMES = 10**9
+
+GivenDice: TypeAlias = Sequence[int] | NDArray[np.integer]
 
 
 class Engine:
@@ -33,10 +38,15 @@ class Engine:
     """
 
     def __init__(self, computer: Computer, threads: int = 1) -> None:
+        if not isinstance(computer, Computer):
+            raise invalid("Get an engine from `yatzy.load(ruleset)`.")
         self.computer, self.rules, self._threads = computer, computer.rules, threads
 
     def __repr__(self) -> str:
         return f"<Engine {self.ruleset}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("An engine cannot be sent to another process. Call `yatzy.load` there.")
 
     @property
     def ruleset(self) -> str:
@@ -56,7 +66,7 @@ class Engine:
 
     def position(
         self,
-        dice: Sequence[int],
+        dice: GivenDice,
         rolls_left: int,
         scorecard: Scorecard | None = None,
         *,
@@ -66,14 +76,14 @@ class Engine:
         return Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
 
     def categories(
-        self, dice: Sequence[int], scorecard: Scorecard | None = None, *, declared: str | None = None
+        self, dice: GivenDice, scorecard: Scorecard | None = None, *, declared: str | None = None
     ) -> tuple[CategoryOption, ...]:
         """Every category with the points that the dice earn there, and whether they may go there."""
         return self.position(dice, 0, scorecard, declared=declared).categories()
 
     def score(
         self,
-        dice: Sequence[int],
+        dice: GivenDice,
         category: str,
         scorecard: Scorecard | None = None,
         *,
@@ -92,7 +102,7 @@ class Engine:
 
     def advise(
         self,
-        dice: Sequence[int],
+        dice: GivenDice,
         rolls_left: int,
         scorecard: Scorecard | None = None,
         *,
@@ -123,7 +133,7 @@ class Engine:
         return advise_many(self.computer, strategy, packed, _limit(limit))
 
     def declaration(
-        self, scorecard: Scorecard | None = None, *, dice: Sequence[int] | None = None
+        self, scorecard: Scorecard | None = None, *, dice: GivenDice | None = None
     ) -> tuple[DeclarationOption, ...]:
         """What may be declared, the declarer's best choice first. An opponent needs the first roll."""
         rules, card = self.rules, self._own(scorecard)
@@ -155,7 +165,7 @@ class Engine:
 
     def review(self, turns: Iterable[Turn], *, seed: str | None = None) -> Review:
         """Each roll's luck and each move's loss, in a whole or partial game. A seed's dice are checked."""
-        if not isinstance(turns, Iterable):
+        if not np.iterable(turns):
             raise invalid("Must be a list.", "turns")
         return review(self.computer, replay(self.rules, turns, None if seed is None else as_seed(seed)))
 
@@ -185,8 +195,8 @@ class Engine:
         """The card, if it is of these rules. The kernels trust that it is."""
         if card is None:
             return self.computer.empty_card
-        if not isinstance(card, Scorecard):
-            raise invalid("Must be a Scorecard. Make one with `engine.scorecard(scores)`.", "scorecard")
+        if type(card) is not Scorecard:
+            raise not_a_card()
         if card.rules is not self.rules and card.rules != self.rules:
             raise faults.of_other_rules(card.ruleset, self.ruleset)
         return card
@@ -201,11 +211,11 @@ def _limit(limit: object) -> int:
     return MAX_MOVES if limit is None else min(MAX_MOVES, at_least(1, limit, "limit"))
 
 
-def _listed(items: object, kind: type, name: str) -> list[Any]:
-    if not isinstance(items, Iterable):
+def _listed(items: Any, kind: type, name: str) -> list[Any]:
+    if not np.iterable(items):
         raise invalid("Must be a list.", name)
     listed = list(items)
     for index, item in enumerate(listed):
-        if not isinstance(item, kind):
+        if type(item) is not kind:  # a subclass could skip the checks that the kernels rely on
             raise invalid(f"Must be a {kind.__name__}.", name, index)
     return listed

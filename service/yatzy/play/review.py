@@ -14,18 +14,16 @@ from yatzy.play.advice import RatedHold, RatedMove, RatedScore, rate_played
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import rate_declarations
 from yatzy.play.positions import pack_position
-from yatzy.rules.dice import Dice, Places, kept_faces
-from yatzy.rules.game import Game, PlayedTurn, Roll
+from yatzy.rules.dice import kept_faces
+from yatzy.rules.game import Game, PlayedTurn, Roll, Turn
 from yatzy.rules.scorecard import Scorecard, Totals
 from yatzy.solver.lattice import NODE
 from yatzy.solver.moves import SCORE
 
 
-class ReviewedRoll(Struct, frozen=True):
+class ReviewedRoll(Roll, frozen=True, kw_only=True):
     """A roll, and the decision after it."""
 
-    dice: Dice
-    hold: Places | None
     played: RatedMove
     best: RatedMove | None = None
     luck: float | None = None  # what the roll gave or took
@@ -39,11 +37,10 @@ class ReviewedDeclaration(Struct, frozen=True):
     loss: float
 
 
-class ReviewedTurn(Struct, frozen=True):
+class ReviewedTurn(Turn, frozen=True):
     """A turn's luck and loss."""
 
     rolls: tuple[ReviewedRoll, ...]
-    category: str
     points: int
     declaration: ReviewedDeclaration | None = None
     luck: float | None = None
@@ -86,7 +83,7 @@ def _unrated(turn: PlayedTurn) -> ReviewedTurn:
             return RatedScore(turn.category, turn.outcome.points, None, None)
         return RatedHold(roll.hold, kept_faces(roll.dice, roll.hold), None, None)
 
-    rolls = tuple([ReviewedRoll(roll.dice, roll.hold, played(roll)) for roll in turn.rolls])
+    rolls = tuple([ReviewedRoll(roll.dice, roll.hold, played=played(roll)) for roll in turn.rolls])
     return ReviewedTurn(rolls, turn.category, turn.outcome.points)
 
 
@@ -134,4 +131,4 @@ class _Account:
             played = replace(played, hold=roll.hold)
         luck, self.expected = round(best.expected_score - self.expected, 4), played.expected_score
         self.losses.append(played.loss)
-        return ReviewedRoll(roll.dice, roll.hold, played, best, luck, played.loss)
+        return ReviewedRoll(roll.dice, roll.hold, played=played, best=best, luck=luck, loss=played.loss)

@@ -44,37 +44,40 @@ class RuleFiles:
         self._builtin = self.paths.copy()
         for path in _files(house_rules, notify) if house_rules else ():
             self.paths[_new_id(path, self.paths)] = path
-        self._documents: dict[str, Document] = {}
-        self._rulesets: dict[str, RuleSet] = {}
+        self._loaded: dict[Path, tuple[RuleSet, Document]] = {}
+
+    def load(self, name: str) -> RuleSet:
+        return self._load(name, self.paths[name], ())[0]
 
     def load_file(self, path: Path) -> RuleSet:
-        """A file from elsewhere, which may also extend one beside it."""
-        name, beside = _new_id(path, self._builtin), path.parent.glob("*.toml")
-        self.paths |= {other.stem: other for other in beside} | self._builtin | {name: path}
-        return self.load(name)
+        """A file from anywhere."""
+        return self._load(_new_id(path, self._builtin), path, ())[0]
 
-    def load(self, name: str, heirs: tuple[str, ...] = ()) -> RuleSet:
-        if name not in self._rulesets:
+    def _load(self, name: str, path: Path, heirs: tuple[Path, ...]) -> tuple[RuleSet, Document]:
+        if path not in self._loaded:
             try:
-                self._rulesets[name] = self._load_anew(name, heirs)
+                self._loaded[path] = self._load_anew(name, path, heirs)
             except Refusal as refusal:
                 key = repr(".".join(map(str, refusal.path)))[1:-1]  # one line, whatever a key holds
-                raise SetupError(f"{self.paths[name]}: {key}: {refusal.detail}") from None
-        return self._rulesets[name]
+                raise SetupError(f"{path}: {key}: {refusal.detail}") from None
+        return self._loaded[path]
 
-    def _load_anew(self, name: str, heirs: tuple[str, ...]) -> RuleSet:
-        own = _read(self.paths[name])
-        extends = own.pop("extends", None)
-        if extends is not None and extends not in self.paths:
-            raise invalid(unknown("rule set", extends, self.paths), "extends")
-        if extends in (*heirs, name):
-            raise invalid(f"{name} would extend itself.", "extends")
-        parent = self.load(extends, (*heirs, name)) if extends else None
-        self._documents[name] = _extend(self._documents.get(extends, {}), own)
-        rules = _build(name, self._documents[name])
+    def _load_anew(self, name: str, path: Path, heirs: tuple[Path, ...]) -> tuple[RuleSet, Document]:
+        own, parent, inherited = _read(path), None, Document()
+        if (extends := own.pop("extends", None)) is not None:
+            # A built-in comes first, and then a file in the same folder.
+            beside = {other.stem.lower(): other for other in path.parent.glob("*.[tT][oO][mM][lL]")}
+            known = self.paths | beside | self._builtin
+            if extends not in known:
+                raise invalid(unknown("rule set", extends, known), "extends")
+            if known[extends] in (*heirs, path):
+                raise invalid(f"{name} would extend itself.", "extends")
+            parent, inherited = self._load(extends, known[extends], (*heirs, path))
+        document = _extend(inherited, own)
+        rules = _build(name, document)
         for notice in () if name in self._builtin else slips.review(rules, parent, own):
-            self._notify(f"{self.paths[name]}: {notice}")
-        return rules
+            self._notify(f"{path}: {notice}")
+        return rules, document
 
 
 def _new_id(path: Path, taken: Container[str]) -> str:

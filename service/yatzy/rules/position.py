@@ -1,5 +1,7 @@
 """A moment within a turn: a card, the dice on the table and the rolls that remain."""
 
+from typing import final
+
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
@@ -7,7 +9,7 @@ from yatzy.errors import Code, Refusal, invalid
 from yatzy.rules.bits import Categories, first_open, has, only
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.outcomes import Outcome, Placement
-from yatzy.rules.scorecard import Scorecard, Totals
+from yatzy.rules.scorecard import Scorecard, Totals, not_a_card
 from yatzy.rules.values import at_least
 
 REASONS = {
@@ -52,6 +54,7 @@ def _rolls_that_can_be_left(card: Scorecard) -> str:
     return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
 
 
+@final
 class Position(Struct, frozen=True):
     """A moment after a roll. Making one that the rules do not allow raises a Refusal."""
 
@@ -62,6 +65,8 @@ class Position(Struct, frozen=True):
 
     def __post_init__(self) -> None:
         card = self.scorecard
+        if type(card) is not Scorecard:
+            raise not_a_card()
         rules = card.rules
         force_setattr(self, "dice", as_dice(self.dice, rules.dice))
         if self.declared is not None:

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from yatzy.errors import Code, Refusal, clip, invalid, unknown
 from yatzy.rules.bits import Categories, has, has_all, members, only
@@ -66,6 +67,10 @@ class RuleSet:
 
     def __repr__(self) -> str:
         return f"<RuleSet {self.id}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Every pickled card takes its rules along, so what is derived from them stays behind."""
+        return _unpickle, ({each.name: getattr(self, each.name) for each in fields(self)},)
 
     # The categories
 
@@ -241,3 +246,11 @@ class RuleSet:
                                 needs[self.categories[outcome.category].id, outcome.points].add(filled)
                     filled |= tier
         return dict(needs)
+
+
+_unpickled = WeakValueDictionary[str, RuleSet]()
+
+
+def _unpickle(values: dict[str, Any]) -> RuleSet:
+    """Cards that arrive one by one share their rules, for as long as any of them is kept."""
+    return _unpickled.setdefault(repr(values), RuleSet(**values))

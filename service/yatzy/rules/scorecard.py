@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, final
 
 from msgspec import Struct
 
@@ -28,6 +28,11 @@ class Totals(Struct, frozen=True):
     playable: tuple[str, ...]
 
 
+def not_a_card() -> Refusal:
+    return invalid("Must be a Scorecard. Make one with `engine.scorecard(scores)`.", "scorecard")
+
+
+@final
 class Scorecard:
     """A card that a game can reach. Making any other raises a Refusal with every fault. It never changes."""
 
@@ -48,6 +53,8 @@ class Scorecard:
         extra_bonus: int = 0,
         saved_rolls: int = 0,
     ) -> None:
+        if type(rules) is not RuleSet:
+            raise not_a_card()
         found: list[Refusal] = []
         if scores is not None and type(scores) is not dict and not isinstance(scores, Mapping):
             found.append(invalid("Must be an object of points by category id.", "scores"))

@@ -1,10 +1,9 @@
 """Callers' values as plain ones. numpy's integers and arrays pass; `True`, `3.0` and `"123"` do not."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from yatzy.errors import invalid
-
-_SEQUENCES = list, tuple, range
 
 
 def as_integer(value: Any) -> int | None:
@@ -15,7 +14,7 @@ def as_integer(value: Any) -> int | None:
 
 
 def as_tuple(value: Any) -> tuple[Any, ...] | None:
-    if isinstance(value, _SEQUENCES):
+    if type(value) in (list, tuple) or (isinstance(value, Sequence) and not isinstance(value, str | bytes)):
         return tuple(value)
     return as_tuple(value.tolist()) if hasattr(value, "tolist") else None
 

@@ -112,6 +112,7 @@ class CompiledRules:
     def _placements(self) -> dict[str, Any]:
         rolls, by_roll = nodes_of_size(self.rules.dice), self.rules.placements.values()
         placements, counts = [*chain(*by_roll)], np.array([*map(len, by_roll)])
+        assert all(each[-1].tiers == self.rules.tiers for each in by_roll), "only special rolls may differ"
         keeps, keep_counts = _keeps(self.rules.dice)
         return {
             "placements.needs": [placement.needs for placement in placements],
