@@ -31,4 +31,4 @@ def test_a_gather_past_a_table_is_caught(engines, monkeypatch):
 @pytest.mark.usefixtures("loader")
 def test_an_argument_of_the_wrong_type_is_caught():
     with pytest.raises(TypeError):
-        deal.run(np.uint64(1), 0, 1, np.zeros((2, 2), np.float64))
+        deal.run(np.uint64(1), 0, 1, as_array([]), np.zeros((2, 0), np.float64))

@@ -26,9 +26,10 @@ def dealt(monkeypatch):
             self.places, self.seen = np.arange(computer.rules.dice), []
             steps.append(self.seen)
 
-        def play_turn(self, dice):
-            self.seen.append(dice.T[..., None] >> 8 * self.places & 255)
-            return super().play_turn(dice)
+        def play_turn(self, deal):
+            by_game = np.sort(self.positions, order="game")
+            self.seen.append(deal(by_game).T[..., None] >> 8 * self.places & 255)
+            return super().play_turn(deal)
 
     monkeypatch.setattr(simulation, "Games", Watched)
     return steps

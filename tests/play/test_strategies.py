@@ -150,9 +150,9 @@ def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
         games = Games(engine.computer, strategy, engine.scorecard(), dice[0].shape[1])
         played = []
         for rolls in dice:
-            held = games.play_turn(rolls)
-            scores = games.positions["move"][np.argsort(games.positions["game"])]
-            played.append(np.where(held == SCORED, scores, held))
+            held = games.play_turn(lambda positions, rolls=rolls: rolls.take(positions["game"], axis=1))
+            in_any_order = np.where(held == SCORED, games.positions["move"], held)
+            played.append(in_any_order[:, np.argsort(games.positions["game"])])
         return played
 
     own = packed("seen")

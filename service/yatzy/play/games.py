@@ -1,6 +1,7 @@
 """The computer at play: one kernel for a single turn, a day's par and a million games."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from numba import float64
@@ -36,6 +37,10 @@ from yatzy.solver.workspace import WORKSPACE, Workspace
 SCORED = 255  # in place of a hold, after a turn's last roll
 _NOT_CHOSEN = 0xFFFF
 _INDEX_BITS = 63 - STATE_KEY_BITS  # of a sort key, and so the limit of games side by side
+_TOGETHER = 256  # games; these stay in the cache from step to step
+
+Deal: TypeAlias = Callable[[Array], NDArray[np.int64]]
+"""A turn's packed `dice[roll, index]` for some positions. In their order it suits the cache."""
 
 
 class ComputerTurn(Turn, frozen=True):
@@ -76,42 +81,42 @@ def _end_turn(rules: Rules, position: Record) -> None:
 
 
 @inlined
-def _play_seated(
-    rules: Rules, work: Workspace, positions: Array, margin: float, dice: Array, held_places: Array
-) -> None:
-    """All games take each step together, which lets the CPU overlap them. No roll is read before its hold."""
-    for number in range(u64(len(positions))):
-        position = positions[number]
-        position.dice, position.move = dice[0, u64(position.game)], UNDECIDED
-        position.roll = roll_of(rules, position.dice)
-    for made in range(u64(len(dice))):
-        for number in range(u64(len(positions))):
-            position = positions[number]
-            if not is_score(position.move):
-                position.move = _next_move(rules, work, position, margin)
-        for number in range(u64(len(positions))):
-            position = positions[number]
-            if not is_score(position.move):
-                game, places = u64(position.game), places_of(rules, position.dice, i64(position.move))
-                held_places[made, game] = places
-                position.dice = reroll(position.dice, places, dice[made + u64(1), game])
-                position.roll = roll_of(rules, position.dice)
-                position.rolls_left -= 1
-    for number in range(u64(len(positions))):
-        position = positions[number]
-        _end_turn(rules, position)
-
-
-@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), array("i8", 2), array("u1", 2))
-def play_turns(
-    record: Array,
-    workspace: Array,
-    table: Table,
+def _play_together(
+    rules: Rules,
+    work: Workspace,
     margin: float,
     positions: Array,
     dice: Array,
     held_places: Array,
+    which: range,
 ) -> None:
+    """The games take each step together, so that the CPU overlaps them. No roll is read before its hold."""
+    for index in which:
+        position = positions[index]
+        position.dice, position.move = dice[0, index], UNDECIDED
+        position.roll = roll_of(rules, position.dice)
+    for made in range(u64(len(dice))):
+        for index in which:
+            position = positions[index]
+            if not is_score(position.move):
+                position.move = _next_move(rules, work, position, margin)
+        for index in which:
+            position = positions[index]
+            if not is_score(position.move):
+                places = places_of(rules, position.dice, i64(position.move))
+                held_places[made, index] = places
+                position.dice = reroll(position.dice, places, dice[made + u64(1), index])
+                position.roll = roll_of(rules, position.dice)
+                position.rolls_left -= 1
+    for index in which:
+        _end_turn(rules, positions[index])
+
+
+@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), array("i8", 2), array("u1", 2))
+def play_turns(
+    record: Array, workspace: Array, table: Table, margin: float,
+    positions: Array, dice: Array, held_places: Array,
+) -> None:  # fmt: skip
     rules, work, first = record[0], workspace[0], i64(0)
     while first < len(positions):
         end, rolls_left = seat_next(rules, work, positions, first)
@@ -119,7 +124,9 @@ def play_turns(
         for left in range(u64(rolls_left + 1)):
             for roll in span(rules.roll_nodes):
                 work.policy[left, roll] = _NOT_CHOSEN
-        _play_seated(rules, work, positions[first:end], margin, dice, held_places)
+        for start in range(first, end, _TOGETHER):
+            which = range(u64(start), u64(min(start + _TOGETHER, end)))
+            _play_together(rules, work, margin, positions, dice, held_places, which)
         first = end
 
 
@@ -140,15 +147,17 @@ class Games:
         self.positions = as_array([pack_position(card, (), card.rolls - 1, declared)]).repeat(count)
         self.positions["game"] = np.arange(count)
 
-    def play_turn(self, dice: NDArray[np.int64]) -> NDArray[np.uint8]:
-        """With packed `dice[roll, game]`. Returns the packed places that were held after each of them."""
-        computer, held_places = self._computer, np.full(dice.shape, SCORED, np.uint8)
+    def play_turn(self, deal: Deal) -> NDArray[np.uint8]:
+        """Returns the packed places that were held, by roll and in the order of `positions`."""
+        computer = self._computer
         strategy = computer.strategy(self._strategy)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
             self._sort_by_state()
-            self.positions["dice"] = dice[0, self.positions["game"]]
+            self.positions["dice"] = deal(self.positions)[0]
             declare(computer, self.positions)
         self._sort_by_state()
+        dice = deal(self.positions)
+        held_places = np.full(dice.shape, SCORED, np.uint8)
         computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, held_places)
         return held_places
 
@@ -168,8 +177,9 @@ class Games:
         return totals
 
 
-def _pack_turn(rolls: Sequence[Dice]) -> NDArray[np.int64]:
-    return np.array([*map(pack_dice, rolls)]).reshape(-1, 1)
+def _deal_one(rolls: Sequence[Dice]) -> Deal:
+    dice = np.array([*map(pack_dice, rolls)]).reshape(-1, 1)
+    return lambda positions: dice
 
 
 def final_totals(
@@ -177,9 +187,9 @@ def final_totals(
 ) -> list[int]:
     """What each strategy scores in a whole game with these dice."""
     players = [Games(computer, strategy, computer.empty_card) for strategy in strategies]
-    for dice in map(_pack_turn, schedule):
+    for deal in map(_deal_one, schedule):
         for games in players:
-            games.play_turn(dice)
+            games.play_turn(deal)
     return [int(games.totals[0]) for games in players]
 
 
@@ -190,7 +200,7 @@ def computer_turn(
     card.require_unfinished()
     rules, number = computer.rules, len(card.scores) + 1
     rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, card, 1, declared)
-    held_places = games.play_turn(_pack_turn(rolls))[:, 0].tolist()
+    held_places = games.play_turn(_deal_one(rolls))[:, 0].tolist()
     outcome = rules.outcomes[games.positions[0]["move"] - SCORE]
     category, game = computer.category_ids[outcome.category], Game(card)
     fresh, held = iter(rolls), iter(held_places)

@@ -4,6 +4,7 @@ import hashlib
 import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from yatzy.errors import invalid, within
 from yatzy.play import declarations
 from yatzy.play.computer import Computer
 from yatzy.play.games import Games
+from yatzy.play.positions import POSITION
 from yatzy.play.statistics import NOT_KEPT, Simulation, Tally
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
@@ -58,18 +60,24 @@ def _split_mix(key: int, index: int) -> int:
     return bits ^ bits >> u64(31)
 
 
-@kernel(uint64, int64, int64, array("i8", 2))
-def deal(key: int, first: int, rolls_a_game: int, dice: Array) -> None:
-    """Fill `dice[roll, game]` with six packed dice. Each roll has its own place in the stream."""
+@kernel(uint64, int64, int64, array(POSITION), array("i8", 2))
+def deal(key: int, first: int, rolls_a_game: int, positions: Array, dice: Array) -> None:
+    """Fill `dice[roll, index]` with six packed dice. Each roll has its own place in the stream."""
     for roll in range(len(dice)):
-        for game in range(dice.shape[1]):
-            bits = _split_mix(key, first + game * rolls_a_game + roll)
+        for index in range(len(positions)):
+            bits = _split_mix(key, first + positions[index].game * rolls_a_game + roll)
             fraction, faces = i64(bits >> u64(64 - _FRACTION_BITS)), 0
             for place in range(6):  # its leading base-6 digits
                 fraction *= 6
                 faces |= ((fraction >> _FRACTION_BITS) + 1) << (8 * place)
                 fraction &= (1 << _FRACTION_BITS) - 1
-            dice[roll, game] = faces
+            dice[roll, index] = faces
+
+
+def _dealt(key: int, first: int, rolls_a_game: int, positions: Array) -> NDArray[np.int64]:
+    dice = np.empty((int(positions["rolls_left"].max()) + 1, len(positions)), np.int64)
+    deal.run(u64(key), first, rolls_a_game, positions, dice)
+    return dice
 
 
 class _Played(NamedTuple):
@@ -129,9 +137,7 @@ class Simulator:
             np.zeros(SCORE + len(rules.outcomes), np.int64),
         )
         for played in range(card.turns_left):
-            dice = np.empty((int(games.positions["rolls_left"].max()) + 1, count), np.int64)
-            deal.run(u64(key), first * rolls_a_game + played * rolls_a_turn, rolls_a_game, dice)
-            games.play_turn(dice)
+            games.play_turn(partial(_dealt, key, first * rolls_a_game + played * rolls_a_turn, rolls_a_game))
             moves += np.bincount(games.positions["move"], minlength=len(moves))
         bonus = rules.upper_bonus
         bonuses = np.count_nonzero(games.positions["upper_total"] >= bonus.threshold) if bonus else 0
