@@ -21,7 +21,7 @@ from yatzy.play.statistics import Simulation
 from yatzy.rules import faults
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.game import Turn
-from yatzy.rules.position import CategoryOption, Position, ScoreResult, require_declarable
+from yatzy.rules.position import CategoryOption, Position, ScoreResult, check_position, require_declarable
 from yatzy.rules.scorecard import Scorecard, not_a_card
 from yatzy.rules.values import at_least
 from yatzy.solver.workspace import MAX_MOVES
@@ -112,12 +112,13 @@ class Engine:
         explain: bool = False,
     ) -> Advice:
         """The strategy's move, and up to `limit` options. With `explain`, holds say where they lead."""
-        position = Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
-        packed = _pack(position)
+        computer, card = self.computer, self._own(scorecard)
+        rolled, left = check_position(card, dice, rolls_left, declared)
+        card.require_unfinished()
         if explain:  # refused first, since another strategy would not help
-            self.computer.require_table("explain", "explain")
-        advice = advise(self.computer, strategy, packed, _limit(limit))
-        return with_outcomes(self.computer, position, advice) if explain else advice
+            computer.require_table("explain", "explain")
+        advice = advise(computer, strategy, pack_position(card, rolled, left, declared), _limit(limit))
+        return with_outcomes(computer, Position(card, rolled, left, declared), advice) if explain else advice
 
     def advise_batch(
         self, positions: Iterable[Position], *, strategy: str = "optimal", limit: int | None = 1
@@ -126,10 +127,12 @@ class Engine:
         packed = []
         for index, position in enumerate(_listed(positions, Position, "positions")):
             try:
-                self._own(position.scorecard)
-                packed.append(_pack(position))
+                self._own(position.scorecard).require_unfinished()
             except Refusal as refusal:
                 raise refusal.under("positions", index) from None
+            packed.append(
+                pack_position(position.scorecard, position.dice, position.rolls_left, position.declared)
+            )
         return advise_many(self.computer, strategy, packed, _limit(limit))
 
     def declaration(
@@ -200,11 +203,6 @@ class Engine:
         if card.rules is not self.rules and card.rules != self.rules:
             raise faults.of_other_rules(card.ruleset, self.ruleset)
         return card
-
-
-def _pack(position: Position) -> bytes:
-    position.scorecard.require_unfinished()
-    return pack_position(position.scorecard, position.dice, position.rolls_left, position.declared)
 
 
 def _limit(limit: object) -> int:

@@ -54,6 +54,22 @@ def _rolls_that_can_be_left(card: Scorecard) -> str:
     return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
 
 
+def check_position(
+    card: Scorecard, dice: object, rolls_left: object, declared: str | None
+) -> tuple[Dice, int]:
+    """The dice and the rolls left as plain values, if the rules allow them on this card."""
+    rules = card.rules
+    dice = as_dice(dice, rules.dice)
+    if declared is not None:
+        require_declarable(card, declared, "declared")
+    elif rules.declared_by and card.turns_left:
+        raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
+    left = rolls_left if type(rolls_left) is int else at_least(0, rolls_left, "rolls_left")
+    if not 0 <= left < card.rolls:
+        raise invalid(_rolls_that_can_be_left(card), "rolls_left")
+    return dice, left
+
+
 @final
 class Position(Struct, frozen=True):
     """A moment after a roll. Making one that the rules do not allow raises a Refusal."""
@@ -64,19 +80,11 @@ class Position(Struct, frozen=True):
     declared: str | None = None  # the category that was chosen ahead for this turn
 
     def __post_init__(self) -> None:
-        card = self.scorecard
-        if type(card) is not Scorecard:
+        if type(self.scorecard) is not Scorecard:
             raise not_a_card()
-        rules = card.rules
-        force_setattr(self, "dice", as_dice(self.dice, rules.dice))
-        if self.declared is not None:
-            require_declarable(card, self.declared, "declared")
-        elif rules.declared_by and card.turns_left:
-            raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
-        if type(self.rolls_left) is not int:
-            force_setattr(self, "rolls_left", at_least(0, self.rolls_left, "rolls_left"))
-        if not 0 <= self.rolls_left < card.rolls:
-            raise invalid(_rolls_that_can_be_left(card), "rolls_left")
+        dice, rolls_left = check_position(self.scorecard, self.dice, self.rolls_left, self.declared)
+        force_setattr(self, "dice", dice)
+        force_setattr(self, "rolls_left", rolls_left)
 
     def _placement(self) -> tuple[Placement, Categories]:
         """The dice's placement, and the categories that they may go in."""

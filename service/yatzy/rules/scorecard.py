@@ -36,6 +36,8 @@ def not_a_card() -> Refusal:
 class Scorecard:
     """A card that a game can reach. Making any other raises a Refusal with every fault. It never changes."""
 
+    __slots__ = ("rules", "scores", "extra_bonus", "saved_rolls", "filled", "upper_total", "armed", "total")  # noqa: RUF023
+
     rules: RuleSet
     scores: Mapping[str, int]  # by category id
     extra_bonus: int
@@ -83,12 +85,10 @@ class Scorecard:
             found += faults.of_saved_rolls(rules, filled, saved)
         if found:
             raise found[0].along_with(found[1 : faults.MAX_FAULTS]).under("scorecard")
-        fields = {
-            "rules": rules, "scores": MappingProxyType(written), "extra_bonus": bonus, "saved_rolls": saved,
-            "filled": filled, "upper_total": upper, "armed": armed,
-            "total": total + rules.bonus_for(upper) + (bonus or 0),
-        }  # fmt: skip
-        object.__setattr__(self, "__dict__", fields)
+        total += rules.bonus_for(upper) + (bonus or 0)
+        values = rules, MappingProxyType(written), bonus, saved, filled, upper, armed, total
+        for set_slot, value in zip(_SLOT_SETTERS, values):  # noqa: B905
+            set_slot(self, value)
 
     def after(self, outcome: Outcome, rolls_left: int) -> "Scorecard":
         """The card after a turn that `Position` has found legal."""
@@ -155,3 +155,6 @@ class Scorecard:
 
     def __repr__(self) -> str:
         return "Scorecard({!r}, {}, extra_bonus={}, saved_rolls={})".format(*self._arguments())
+
+
+_SLOT_SETTERS = [getattr(Scorecard, name).__set__ for name in Scorecard.__slots__]  # past `__setattr__`
