@@ -1,6 +1,6 @@
 """The fields and schemas that several resources share.
 
-Dice, scorecards and turns pass through unread. The constructors in `rules` check them, since what is
+Dice, rolls left, cards and turns pass through unread. The core checks them, since what is
 valid depends on the rule set, and the schemas here describe them to clients.
 """
 
@@ -42,6 +42,10 @@ class Object(_Unread, fields.Nested):
 
 
 class Items(_Unread, fields.List[Any]):
+    pass
+
+
+class Count(_Unread, fields.Integer):
     pass
 
 

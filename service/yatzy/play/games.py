@@ -102,7 +102,9 @@ def _play_together(
                 position.move = _next_move(rules, work, position, margin)
         for index in which:
             position = positions[index]
-            if not is_score(position.move):
+            if is_score(position.move):
+                held_places[made, index] = SCORED
+            else:
                 places = places_of(rules, position.dice, i64(position.move))
                 held_places[made, index] = places
                 position.dice = reroll(position.dice, places, dice[made + u64(1), index])
@@ -157,7 +159,7 @@ class Games:
             declare(computer, self.positions)
         self._sort_by_state()
         dice = deal(self.positions)
-        held_places = np.full(dice.shape, SCORED, np.uint8)
+        held_places = np.empty(dice.shape, np.uint8)
         computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, held_places)
         return held_places
 

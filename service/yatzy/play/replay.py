@@ -46,7 +46,8 @@ def _replay_turn(game: Game, turn: Turn, seed: str | None) -> Game:
 
 def _declared_if_due(game: Game, turn: Turn) -> Game:
     """A record does not say when its category was declared, since the rules do."""
-    return game.apply(Declare(turn.category)) if Declare in game.awaits else game
+    is_due = game.scorecard.rules.declared_by and Declare in game.awaits
+    return game.apply(Declare(turn.category)) if is_due else game
 
 
 def _throw(game: Game, roll: Roll, seed: str | None) -> Throw:

@@ -115,7 +115,8 @@ class Game(Struct, frozen=True):
         return Throw(reroll(last.dice, last.hold or (), fresh))
 
     def _throw(self, dice: Dice) -> "Game":
-        if dice != self.throw_of(dice).dice:  # real dice move about, so the held faces need only reappear
+        # Real dice move about, so the held faces need only reappear.
+        if self.rolls and dice != self.throw_of(dice).dice:
             held = kept_faces(self.rolls[-1].dice, self.rolls[-1].hold or ())
             if Counter(held) - Counter(dice):
                 raise _impossible(f"The held dice {list(held)} are not all in this roll.", "dice")

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 from marshmallow import Schema, fields
-from marshmallow.validate import Length
+from marshmallow.validate import Length, Range
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
@@ -14,7 +14,7 @@ from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.api.writing import as_json
-from yatzy.errors import Code, Refusal, invalid, within
+from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.engine import Engine
 from yatzy.rules import position
 from yatzy.rules.format import Flag
@@ -30,8 +30,8 @@ class Position(Schema):
     """A moment after a roll."""
 
     dice = shapes.dice()
-    rolls_left = shapes.integer(
-        0, **given("Rolls that the player may still make this turn, saved ones included.")
+    rolls_left = shapes.Count(
+        validate=Range(0), **given("Rolls that the player may still make this turn, saved ones included.")
     )
     scorecard = shapes.scorecard()
     declared = shapes.declared()
@@ -148,8 +148,10 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     for first in range(0, len(positions), _CHUNK):
         chunk = []
         for index, entry in enumerate(positions[first : first + _CHUNK], first):
-            with within("positions", index):
+            try:
                 chunk.append(_read_position(engine, entry))
+            except Refusal as refusal:
+                raise refusal.under("positions", index) from None
         answers = engine.advise_batch(chunk, strategy=strategy, limit=limit)
         results += map(msgspec.Raw, map(as_json, answers))
         give_way()
