@@ -10,7 +10,6 @@ from tests.operation.processes import ADVICE, events, flip_a_bit, logged, metric
 from tests.server import Server
 from yatzy.errors import Refusal
 from yatzy.loading import store
-from yatzy.play.computer import Computer
 from yatzy.play.declarations import declare_positions
 from yatzy.play.engine import Engine
 from yatzy.play.explanation import follow_keeps
@@ -147,4 +146,4 @@ def test_work_during_which_the_file_changes_is_refused(loader, own_data_dir, mon
 
     monkeypatch.setattr(kernel, "run", interrupted)
     with pytest.raises(Refusal, match="needs the table"):
-        work(Engine(Computer(compiled, file.table, file.is_lost)))
+        work(Engine(file.computer(compiled)))

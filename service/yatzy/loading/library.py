@@ -34,7 +34,7 @@ def load(ruleset: str | os.PathLike[str] = DEFAULT_RULESET) -> Engine:
         warnings.warn(notice, stacklevel=2)
     compile_kernels(kernel_directory(settings))
     if file := store_of(settings).find(compiled):
-        computer = Computer(compiled, file.table, file.is_lost)
+        computer = file.computer(compiled)
     else:
         computer = Computer(compiled, None if is_large(compiled) else solve(compiled, settings.threads))
     return Engine(computer, settings.threads)

@@ -65,7 +65,7 @@ class Loader:
             self.compile()
             found = list(checking)
         computers = (
-            Computer(compiled, file.table, file.is_lost) if file else self._mend(compiled)
+            file.computer(compiled) if file else self._mend(compiled)
             for compiled, file in zip(wanted, found, strict=True)
         )
         return {computer.rules.id: Engine(computer, self.settings.threads) for computer in computers}
@@ -85,7 +85,7 @@ class Loader:
         except DiskFull as error:
             self.notify(f"{error} The table is kept in memory for now.")
             return Computer(compiled, table)
-        return Computer(compiled, file.table, file.is_lost)
+        return file.computer(compiled)
 
     def _report_fault(self, compiled: CompiledRules) -> None:
         fault, path = self.store.fault(compiled)

@@ -23,6 +23,7 @@ import xxhash
 from yatzy.errors import SetupError
 from yatzy.loading import locks
 from yatzy.loading.machine import free_memory
+from yatzy.play.computer import Computer
 from yatzy.solver.build import is_packed, memory_needed
 from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.table import Table
@@ -96,7 +97,10 @@ class TableFile:
         body, checksum = self._bytes[:-_CHECKSUM_BYTES], self._bytes[-_CHECKSUM_BYTES:]
         return _checksum(self.path.name, [body]) == checksum
 
-    def is_lost(self) -> bool:
+    def computer(self, compiled: CompiledRules) -> Computer:
+        return Computer(compiled, self.table, None if self._mapped is None else self._is_lost)
+
+    def _is_lost(self) -> bool:
         """Whether the table may differ from what was checked. Reading a truncated one would be fatal."""
         if (lost := self._has_changed()) and not self._loss_reported:
             self._loss_reported = True
@@ -107,8 +111,7 @@ class TableFile:
         return lost
 
     def _has_changed(self) -> bool:
-        if self._mapped is None:
-            return False
+        assert self._mapped is not None
         try:
             now = os.fstat(self._mapped)
         except OSError:  # a network volume has lost the file

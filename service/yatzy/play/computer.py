@@ -18,7 +18,7 @@ class Computer:
     """`is_lost` says whether the file behind a mapped table has changed, so that it may not be read."""
 
     def __init__(
-        self, compiled: CompiledRules, table: Table | None = None, is_lost: Callable[[], bool] = lambda: False
+        self, compiled: CompiledRules, table: Table | None = None, is_lost: Callable[[], bool] | None = None
     ) -> None:
         self.compiled, self.rules, self._record = compiled, compiled.rules, compiled.record
         self._table, self._is_lost = table and table.read_only(), is_lost
@@ -32,7 +32,7 @@ class Computer:
     @property
     def table(self) -> Table | None:
         """The exact table, if there is one."""
-        return None if self._is_lost() else self._table
+        return None if self._is_lost and self._is_lost() else self._table
 
     def require_table(self, purpose: str, *path: str) -> Table:
         if table := self.table:
@@ -51,7 +51,7 @@ class Computer:
     def strategy(self, name: str) -> Strategy:
         if not isinstance(name, str) or name not in STRATEGIES:
             raise invalid(unknown("strategy", str(name), STRATEGIES), "strategy")
-        if name not in self._strategies or self._is_lost():
+        if name not in self._strategies or (self._is_lost and self._is_lost()):
             is_exact = name not in WITHOUT_TABLE
             table = self.require_table(name, "strategy") if is_exact else self._guess
             self._strategies[name] = Strategy(table, MARGINS[name], is_exact)
@@ -64,7 +64,7 @@ class Computer:
     def run(self, kernel: Kernel, table: Table, *arguments: Any) -> Any:
         """Call `kernel(rules, workspace, table, ...)`. That is refused if the file changes meanwhile."""
         result = kernel.run(self._record, this_thread.workspace, table, *arguments)
-        if table is self._table and self._is_lost():
+        if self._is_lost and table is self._table and self._is_lost():
             self.require_table("This request")
         return result
 

@@ -76,7 +76,8 @@ class Scorecard:
                 found.append(faults.of_entry(rules, name, points))
                 if given is not None:  # it counts as filled, so that one slip is one fault
                     filled |= faults.category_meant(rules, name)
-        bonus, saved = as_integer(extra_bonus), as_integer(saved_rolls)
+        bonus = extra_bonus if type(extra_bonus) is int else as_integer(extra_bonus)
+        saved = saved_rolls if type(saved_rolls) is int else as_integer(saved_rolls)
         if rules.order != "free":
             found += faults.of_order(rules, filled)
         if bonus != 0:

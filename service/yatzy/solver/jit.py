@@ -45,6 +45,7 @@ class Kernel:
 
     def compile(self, cache: bool) -> None:
         dispatcher = numba.njit([self._signature], nogil=True, cache=cache, **_OPTIONS)(self._function)
+        self._owner_of_the_code = dispatcher
         # Checking the arguments' types takes longer than a turn, so it goes with checking the indexes.
         self.run = dispatcher if numba.config.BOUNDSCHECK else dispatcher.get_overload(self._signature)
 

@@ -68,8 +68,8 @@ def _prepare(directory: Path) -> bool:
 
 def _fingerprint() -> str:
     """Of the CPU and of all sources, since numba notices a change only in a kernel's own file."""
-    target = numba.__version__, numba.config.BOUNDSCHECK, cpu_target.target_context.codegen().magic_tuple()
-    digest = xxhash.xxh3_64(repr(target).encode())
+    compiler = numba.__version__, numba.config.BOUNDSCHECK, cpu_target.target_context.codegen().magic_tuple()
+    digest = xxhash.xxh3_64(repr(compiler).encode())
     for part in ("rules", "solver", "play"):
         for source in sorted(Path(__file__).parents[1].glob(f"{part}/*.py")):
             digest.update(source.read_bytes())
