@@ -1,6 +1,7 @@
 """Compiling the kernels once for each CPU and version of the sources, and keeping them on disk."""
 
 import contextlib
+import gc
 import os
 import shutil
 import threading
@@ -24,13 +25,15 @@ def compile_kernels(cache: Path, on_first_use: Callable[[], object] = lambda: No
         if not KERNELS:
             return
         directory = cache / _fingerprint()
-        if not os.access(directory, os.W_OK):
+        if is_first_use := not os.access(directory, os.W_OK):
             on_first_use()
         usable = _prepare(directory)
         for waiting in UNROLLED, KERNELS:  # in this order, as kernels call the unrolled passes
             while waiting:
                 _compile(waiting[-1], directory if usable else None)
                 waiting.pop()
+                if is_first_use:  # the compiler leaves much garbage, and a server starts with collection off
+                    gc.collect(generation=0)
         with contextlib.suppress(OSError):
             for file in _compiled_files(directory) if usable else ():
                 _checksum_file(file).touch()
