@@ -83,7 +83,7 @@ def invalid(detail: str, *path: str | int) -> Refusal:
 
 
 class within:
-    """Locate refusals raised in the block below `path`. A class costs a fifth of what a generator would."""
+    """Locate refusals raised in the block below `path`. It is a class, as a replay uses it at each roll."""
 
     def __init__(self, *path: str | int) -> None:
         self._path = path

@@ -6,7 +6,7 @@ from typing import Any
 
 from yatzy.api.reading import as_object
 from yatzy.errors import Refusal, clip, invalid, lookalike, unknown, within
-from yatzy.rules.faults import MAX_FAULTS, of_other_rules
+from yatzy.rules.faults import MAX_FAULTS, of_other_rules, of_turns
 from yatzy.rules.game import Roll, Turn
 from yatzy.rules.ruleset import RuleSet, not_written
 from yatzy.rules.scorecard import Scorecard
@@ -59,7 +59,7 @@ def card_json(card: Scorecard) -> dict[str, Any]:
 def read_turns(rules: RuleSet, turns: Any) -> Iterator[Turn]:
     """One at a time, so that the first turn with any kind of fault is the one refused."""
     if type(turns) is not list or len(turns) > len(rules.categories):
-        raise invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
+        raise of_turns(rules)
     for index, turn in enumerate(turns):
         with within("turns", index):
             fields = as_object(turn, ("rolls", "category"))

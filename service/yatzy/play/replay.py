@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.seeds import roll_dice
+from yatzy.rules import faults
 from yatzy.rules.dice import as_dice
 from yatzy.rules.game import Declare, Game, Hold, Roll, Score, Throw, Turn
 from yatzy.rules.ruleset import RuleSet
@@ -16,7 +17,7 @@ def replay(rules: RuleSet, turns: Iterable[Turn], seed: str | None) -> Game:
     game = Game(Scorecard(rules))
     for index, turn in enumerate(turns):
         if not game.scorecard.turns_left:
-            raise invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
+            raise faults.of_turns(rules)
         with within("turns", index):
             game = _replay_turn(game, turn, seed)
     return game

@@ -3,7 +3,7 @@
 import hashlib
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple, Self
 
@@ -36,6 +36,11 @@ class Player(Struct, frozen=True):
 
     strategy: str = "optimal"
     scorecard: Scorecard | None = None
+
+
+def require_players(players: object) -> None:
+    if type(players) is not list or not 1 <= len(players) <= MAX_PLAYERS:
+        raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
 
 
 def _work(rules: RuleSet) -> int:
@@ -92,10 +97,9 @@ class Simulator:
     """Plays many games in `steps`, in any order and on any threads."""
 
     def __init__(
-        self, computer: Computer, players: Sequence[Player], games: int, seed: str, keep_totals: bool = False
+        self, computer: Computer, players: list[Player], games: int, seed: str, keep_totals: bool = False
     ) -> None:
-        if not 1 <= len(players) <= MAX_PLAYERS:
-            raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
+        require_players(players)
         self._computer, self._games, self._seed = computer, games, seed
         self._seats = [(player.strategy, player.scorecard or computer.empty_card) for player in players]
         for seat, (strategy, card) in enumerate(self._seats):

@@ -19,6 +19,10 @@ def of_other_rules(of_card: str, wanted: str) -> Refusal:
     return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
 
 
+def of_turns(rules: RuleSet) -> Refusal:
+    return invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
+
+
 def of_entry(rules: RuleSet, name: object, points: int | None) -> Refusal:
     """For what is not one of `rules.entries`."""
     name = str(name)

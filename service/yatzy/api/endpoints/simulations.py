@@ -15,9 +15,9 @@ from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.errors import Code, Refusal, invalid, within
+from yatzy.errors import Code, Refusal, within
 from yatzy.play.seeds import seed_or_new
-from yatzy.play.simulation import MAX_PLAYERS, Player, Simulator, max_simulated_games
+from yatzy.play.simulation import MAX_PLAYERS, Player, Simulator, max_simulated_games, require_players
 from yatzy.play.statistics import PERCENTILES
 
 DEFAULT_GAMES = 10_000
@@ -122,8 +122,7 @@ def run_simulation(service: Service, body: dict[str, Any]) -> object:
     `win_rate` is the chance to win and `target_rate` the chance to reach `target`.
     """
     entries = body.get("players", [{}])
-    if type(entries) is not list or len(entries) > MAX_PLAYERS:
-        raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
+    require_players(entries)
     engine, players = service.find_engine(body), []
     for index, entry in enumerate(entries):
         with within("players", index):
