@@ -15,7 +15,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session")
 def loader(tmp_path_factory):
-    settings = Settings(data_dir=tmp_path_factory.mktemp("data"), operator_token=TOKEN, access_log=False)
+    settings = Settings(
+        data_dir=tmp_path_factory.mktemp("data"), chance_tables=(), operator_token=TOKEN, access_log=False
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("NUMBA_CACHE_DIR", str(KERNELS))
         loader = Loader(settings, lambda message: None)

@@ -22,7 +22,12 @@ YATZY = [sys.executable, "-m", "yatzy"]
 
 def environment(data_dir, **settings):
     """`settings` are lower-case for YATZY_* settings and upper-case for other variables. None unsets."""
-    settings = {"data_dir": data_dir, "daily_secret": SECRET, "NUMBA_CACHE_DIR": KERNELS} | settings
+    settings = {
+        "data_dir": data_dir,
+        "daily_secret": SECRET,
+        "chance_tables": "none",
+        "NUMBA_CACHE_DIR": KERNELS,
+    } | settings
     variables = {name: value for name, value in os.environ.items() if not name.startswith("YATZY_")}
     variables |= {
         name if name.isupper() else f"YATZY_{name.upper()}": value for name, value in settings.items()

@@ -5,8 +5,10 @@ from .loading.library import load as load
 from .play.advice import Advice as Advice
 from .play.advice import RatedHold as RatedHold
 from .play.advice import RatedScore as RatedScore
+from .play.declarations import Declaration as Declaration
 from .play.declarations import DeclarationOption as DeclarationOption
 from .play.engine import Engine as Engine
+from .play.foresight import Prospect as Prospect
 from .play.games import ComputerTurn as ComputerTurn
 from .play.review import Review as Review
 from .play.simulation import Player as Player

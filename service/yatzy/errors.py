@@ -72,6 +72,11 @@ class Refusal(ValueError):
         others = (other.under(*path) for other in self.others)
         return Refusal(self.code, self.detail, *path, *self.path, others=others)
 
+    def at(self, *path: str | int) -> "Refusal":
+        """With `path` for the first step, as for a card that is not the request's "scorecard"."""
+        others = (other.at(*path) for other in self.others)
+        return Refusal(self.code, self.detail, *path, *self.path[1:], others=others)
+
 
 class SetupError(Exception):
     """A setting, file or machine that the operator must mend. The message is one line that names it."""

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from yatzy.play.advice import advise
+from yatzy.play.dealing import deal
 from yatzy.play.positions import as_array, pack_position
-from yatzy.play.simulation import deal
 from yatzy.solver.table import Table
 
 

@@ -11,7 +11,6 @@ from tests.deploy.chart import CHART, DAILY, EVERYTHING, ON, helm, pod_of, rende
 from tests.deploy.programs import output, refusal
 from tests.server import ROOT, SECRET
 from yatzy import __version__
-from yatzy.loading.store import file_size, is_large
 from yatzy.server.master import GRACE_SECONDS
 from yatzy.solver.build import memory_needed
 
@@ -130,11 +129,11 @@ def test_a_stopping_pod_has_time_for_its_pause_and_its_requests():
 def test_the_request_covers_serving_and_the_limit_any_build(loader):
     request, limit = map(in_bytes, memory({}))
     process = 338 << 20  # the guide's peak for one worker
-    assert process + file_size(loader.rulesets["maxi-yatzy"]) < request
+    assert process + loader.means["maxi-yatzy"].most_bytes < request
     assert process + max(memory_needed(each.layout) for each in loader.rulesets.values()) < min(
         limit, 2 * request
     )
-    assert process + sum(map(file_size, loader.rulesets.values())) < limit
+    assert process + sum(recipe.most_bytes for recipe in loader.means.values()) < limit
 
 
 @pytest.mark.parametrize(
@@ -153,7 +152,7 @@ def test_the_request_never_exceeds_the_limit(values, expected):
 
 
 def test_a_start_has_time_to_check_every_large_table_on_a_slow_volume(loader):
-    reading = sum(file_size(rules) for rules in loader.rulesets.values() if is_large(rules)) / 5e6
+    reading = sum(recipe.most_bytes for recipe in loader.means.values() if recipe.is_large) / 5e6
     manifests = render(DAILY | {"maxi": ON, "startupSeconds": 100})
     probe = pod_of(manifests)["containers"][0]["startupProbe"]
     allowed = probe["periodSeconds"] * probe["failureThreshold"]

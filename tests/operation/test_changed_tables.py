@@ -9,7 +9,8 @@ import pytest
 from tests.operation.processes import ADVICE, events, flip_a_bit, logged, metric, run, table_of, workers
 from tests.server import Server
 from yatzy.errors import Refusal
-from yatzy.loading import store
+from yatzy.loading import store, table_file
+from yatzy.play.computer import Computer
 from yatzy.play.declarations import declare_positions
 from yatzy.play.engine import Engine
 from yatzy.play.explanation import follow_keeps
@@ -135,9 +136,9 @@ def test_a_build_leaves_alone_the_tables_that_a_server_has_mapped(settings):
     ],
 )
 def test_work_during_which_the_file_changes_is_refused(loader, own_data_dir, monkeypatch, kernel, work):
-    monkeypatch.setattr(store, "COPIED_BYTES", 0)
+    monkeypatch.setattr(table_file, "COPIED_BYTES", 0)
     compiled, run_kernel = loader.rulesets["yatzy-sabotage"], kernel.run
-    file = store.Store(own_data_dir / "tables").find(compiled)
+    file = store.Store(own_data_dir / "tables").find(loader.means["yatzy-sabotage"])
 
     def interrupted(record, workspace, table, *arguments):
         if np.shares_memory(table.values, file.table.values):
@@ -146,4 +147,4 @@ def test_work_during_which_the_file_changes_is_refused(loader, own_data_dir, mon
 
     monkeypatch.setattr(kernel, "run", interrupted)
     with pytest.raises(Refusal, match="needs the table"):
-        work(Engine(file.computer(compiled)))
+        work(Engine(Computer(compiled, file.kept)))

@@ -26,7 +26,7 @@ def follow_advice(engine, strategy, card, dice):
 
     def declare(card, first_roll):
         seen = first_roll if engine.rules.declared_by == "opponent" else None
-        return engine.declaration(card, dice=seen)[0].category
+        return engine.declaration(card, dice=seen).options[0].category
 
     return play_out(card, dice, move, declare)
 

@@ -83,7 +83,7 @@ def test_tied_scores_go_in_card_order(engines):
 def test_every_declaration_in_preselect_is_worth_the_same(engines):
     engine = engines["yatzy-preselect"]
     for position in random_positions(engine.rules, 150):
-        options = engine.declaration(position.scorecard)
+        options = engine.declaration(position.scorecard).options
         assert tuple(option.category for option in options) == position.scorecard.totals.playable
         assert len({option.expected_score for option in options}) == 1
 

@@ -10,7 +10,7 @@ from tests.play.players import computer_game, follow_advice
 from tests.rules.cards import legal_points, random_positions
 from tests.server import ROOT
 from yatzy.play.games import SCORED, Games
-from yatzy.play.positions import pack_dice
+from yatzy.play.positions import Start, pack_dice
 from yatzy.play.seeds import schedule
 from yatzy.play.simulation import Player
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE
@@ -147,7 +147,7 @@ def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
 
     def moves(dice):
         """A hold's places, or a score, which is above SCORED."""
-        games = Games(engine.computer, strategy, engine.scorecard(), dice[0].shape[1])
+        games = Games(engine.computer, strategy, Start(engine.scorecard()), dice[0].shape[1])
         played = []
         for rolls in dice:
             held = games.play_turn(lambda positions, rolls=rolls: rolls.take(positions["game"], axis=1))

@@ -32,7 +32,7 @@ def test_importing_starts_nothing_and_loading_stores_no_table(tmp_path):
 
 
 def test_a_stored_table_is_used(monkeypatch):
-    monkeypatch.setattr("yatzy.loading.library.solve", None)
+    monkeypatch.setattr("yatzy.solver.build.solve", None)
     assert yatzy.load().expected_score() == 248.44
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.rules.cards import RULESETS
 from yatzy.errors import SetupError
-from yatzy.loading.store import MAX_STATES, file_name, is_large, require_solvable
+from yatzy.loading.recipes import MAX_STATES, MeanRecipe
 from yatzy.rules.files import load_rulesets
 from yatzy.solver.compiled import CompiledRules
 
@@ -235,21 +235,24 @@ def test_changing_a_rule_asks_for_another_table_and_changing_a_name_does_not(loa
         'joker = false\ndeclared_by = "player"',
         "joker = false\nsaving = true",
     ]
-    assert len({file_name(CompiledRules(load(edit, "yahtzee"))) for edit in edits}) == len(edits)
-    assert file_name(CompiledRules(load('name = "Ours"', "yahtzee"))) == file_name(
-        CompiledRules(load("", "yahtzee"))
-    )
+    *names, renamed = (recipe(load(edit, "yahtzee")).file_name for edit in (*edits, 'name = "Ours"'))
+    assert len(set(names)) == len(edits)
+    assert renamed == recipe(load("", "yahtzee")).file_name
+
+
+def recipe(rules):
+    return MeanRecipe(CompiledRules(rules))
 
 
 def test_a_rule_set_too_large_to_solve_is_refused_with_the_limit(load):
     with pytest.raises(SetupError, match=f"ours has .* states, and the solver's limit is {MAX_STATES:,}"):
-        require_solvable(CompiledRules(load(more_categories(2), "maxi-yatzy")))
+        recipe(load(more_categories(2), "maxi-yatzy")).require_solvable()
 
 
 @pytest.mark.parametrize("name", RULESETS)
 def test_built_ins_can_be_solved_and_only_maxi_waits_for_a_request(name):
-    require_solvable(CompiledRules(RULESETS[name]))
-    assert is_large(CompiledRules(RULESETS[name])) == name.startswith("maxi")
+    recipe(RULESETS[name]).require_solvable()
+    assert recipe(RULESETS[name]).is_large == name.startswith("maxi")
 
 
 def test_categories_have_their_nordic_names():

@@ -8,7 +8,7 @@ from tests.rules.cards import RULESETS
 from tests.server import ROOT
 from tests.solver.odd import load_files, solved
 from yatzy.errors import SetupError
-from yatzy.loading.store import MAX_STATES, START_UP_STATES
+from yatzy.loading.recipes import MAX_STATES, START_UP_STATES
 from yatzy.rules.format import CategorySchema, JokerSchema, RuleSetSchema
 from yatzy.solver.layout import Layout
 

@@ -32,7 +32,7 @@ def assert_agrees(engine, slow, positions, tolerance):
     for position in positions if rules.declared_by else ():
         card = position.scorecard
         first_roll = position.dice if rules.declared_by == "opponent" else None
-        options = engine.declaration(card, dice=first_roll)
+        options = engine.declaration(card, dice=first_roll).options
         values = {option.category: option.expected_score for option in options}
         assert values == pytest.approx(slow.declarations(card_json(card), first_roll), abs=tolerance)
         assert list(values.values()) == sorted(values.values(), reverse=rules.declared_by == "player")

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.slow_solver import GAMES, Game, Joker, face, straight
-from yatzy.play.computer import Computer
+from yatzy.play.computer import Computer, Kept
 from yatzy.play.engine import Engine
 from yatzy.rules.files import RuleFiles
 from yatzy.solver import build
@@ -97,7 +97,7 @@ def solved(rules, threads=1):
     with pytest.MonkeyPatch.context() as patch:
         if rules.id.endswith("-packed"):
             patch.setattr(build, "PACKED_ABOVE", 0)
-        return Engine(Computer(compiled, build.solve(compiled, threads)), threads)
+        return Engine(Computer(compiled, Kept(build.solve(compiled, threads))), threads)
 
 
 def load_files(texts):

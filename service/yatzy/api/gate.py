@@ -1,8 +1,12 @@
 """Heavy jobs share a worker in short steps, so that a small one never waits for the whole of a large one."""
 
+import os
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
+from typing import TypeVar
 
 import gevent
 from flask import request
@@ -13,6 +17,8 @@ from yatzy.monitoring.counts import Counts
 
 SMALL = 1 / 2  # smaller jobs wait in a line of their own
 SMALLEST = 1 / 16  # a job counts as at least this large, which bounds their number
+
+T = TypeVar("T")
 
 
 def let_others_run() -> None:
@@ -27,6 +33,23 @@ def give_way() -> None:
     let_others_run()
     if (connection := request.environ.get("gunicorn.socket")) and connection.client_has_left():
         raise Refusal(Code.CLIENT_LEFT, "The client closed the connection before the work was done.")
+
+
+def beside_the_loop(job: Callable[[], T]) -> T:
+    """On a thread, which yields to the requests where they share a core."""
+
+    def politely() -> T | Refusal:
+        if sys.platform == "linux":  # elsewhere a priority is the whole process's
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
+        try:
+            return job()
+        except Refusal as refusal:  # gevent would log it as a crash
+            return refusal
+
+    result: T | Refusal = gevent.get_hub().threadpool.apply(politely)
+    if isinstance(result, Refusal):
+        raise result
+    return result
 
 
 def require_room_for_answer() -> None:

@@ -10,9 +10,11 @@ from yatzy.monitoring.metrics import Metrics
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engine
 from yatzy.rules.files import DEFAULT_RULESET
+from yatzy.rules.goal import MAX_OPPONENTS
 
 SIMULATIONS_AT_ONCE = 4
 BATCHES_AT_ONCE = 17
+ENDGAMES_AT_ONCE = 64
 
 
 class Service:
@@ -23,6 +25,7 @@ class Service:
         self.metrics = Metrics(routes, engines, dealer.key_id)
         self.simulations = Gate("simulation", SIMULATIONS_AT_ONCE, self.metrics.shed)
         self.batches = Gate("batch", BATCHES_AT_ONCE, self.metrics.shed)
+        self.endgames = Gate("endgame", ENDGAMES_AT_ONCE, self.metrics.shed)
 
     def named(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
         if ruleset not in self.engines:
@@ -47,8 +50,16 @@ class Service:
 
 
 def _cards(fields: dict[str, Any]) -> Iterator[tuple[Path, object]]:
-    yield ("scorecard",), fields.get("scorecard")
+    yield from _own_cards(fields)
     for key in "positions", "players":
         for index, entry in enumerate(fields.get(key, ())):
             if type(entry) is dict:
-                yield (key, index, "scorecard"), entry.get("scorecard")
+                yield from _own_cards(entry, key, index)
+
+
+def _own_cards(fields: dict[str, Any], *path: str | int) -> Iterator[tuple[Path, object]]:
+    yield (*path, "scorecard"), fields.get("scorecard")
+    if type(opponents := fields.get("opponents")) is list:
+        yield from (
+            ((*path, "opponents", index), card) for index, card in enumerate(opponents[:MAX_OPPONENTS])
+        )

@@ -15,6 +15,7 @@ from yatzy.play.seeds import SEED_PATTERN
 from yatzy.play.strategies import STRATEGIES
 from yatzy.rules.dice import MAX_DICE
 from yatzy.rules.files import DEFAULT_RULESET
+from yatzy.rules.goal import MAX_OPPONENTS
 
 
 def given(description: str, nullable: bool = False) -> dict[str, Any]:
@@ -138,7 +139,7 @@ def declared() -> fields.String:
 
 
 def expected_score(nullable: bool = True) -> fields.Float:
-    description = "The expected final total under optimal play, in points."
+    description = "The expected final total under optimal play for the mean, in points."
     return fields.Float(**given(description + " Null without a table." * nullable, nullable))
 
 
@@ -162,6 +163,37 @@ class Scorecard(Schema):
 
 def scorecard() -> Object:
     return Object(Scorecard, **optional("The card before this turn; empty if absent."))
+
+
+class WithGoal(Schema):
+    target = integer(0, **optional("Play for a final total of at least this. To beat a record, add 1 to it."))
+    opponents = Items(
+        fields.Nested(Scorecard),
+        validate=Length(max=MAX_OPPONENTS),
+        **optional("Instead of `target`: play to win against these cards, each between turns or finished."),
+    )
+
+
+def move_chance() -> fields.Float:
+    description = "With a goal: its chance, from 0 to 1, after this choice. Null if it is too early to tell."
+    return fields.Float(allow_none=True, **sometimes(description))
+
+
+class WithChance(Schema):
+    chance = fields.Float(
+        allow_none=True,
+        **sometimes(
+            "With a goal: its chance, from 0 to 1, under the best play. A shared win counts as one over the "
+            "number who share it. Null only for rules that declare and have no table."
+        ),
+    )
+    exact = fields.Boolean(
+        **sometimes(
+            "With a goal: true if the chances are the true optimum, to within 0.00001. False if they come "
+            "from a model: an opponent has turns left, a tie with a finished one cannot be weighed exactly "
+            "so early, or they are estimated from play for the mean."
+        )
+    )
 
 
 class Totals(Schema):
@@ -203,7 +235,10 @@ class Move(Schema):
     category = fields.String(**sometimes("For a score: where the dice go."))
     points = fields.Integer(**sometimes("For a score: what is written there, without bonuses."))
     expected_score = expected_score()
-    loss = fields.Float(**given("Expected points below the best move. Null without a table.", nullable=True))
+    loss = fields.Float(
+        **given("Expected points below the best move for the mean. Null without a table.", nullable=True)
+    )
+    chance = move_chance()
     outcomes = fields.List(
         fields.Nested(Outcome), **sometimes("For a hold, with `explain`: the likeliest first.")
     )

@@ -18,6 +18,7 @@ from yatzy.loading.settings import Settings
 
 if TYPE_CHECKING:
     from yatzy.loading.loader import Loader
+    from yatzy.loading.recipes import Recipe
 
 _ruleset = click.option("--ruleset", default="yatzy", show_default=True, metavar="ID")
 
@@ -88,63 +89,70 @@ def tables() -> None:
 @tables.command()
 @click.argument("names", nargs=-1, metavar="[ID]...")
 @click.option("--all", "everything", is_flag=True, help="Every rule set, the large ones too.")
+@click.option("--chances", is_flag=True, help="Chance tables, for playing whole games to a goal.")
 @click.option("--force", is_flag=True, help="Rebuild tables that are already sound.")
 @click.option("--json", "as_json", is_flag=True, help="Print a JSON line for each table.")
-def build(names: tuple[str, ...], everything: bool, force: bool, as_json: bool) -> None:
+def build(names: tuple[str, ...], everything: bool, chances: bool, force: bool, as_json: bool) -> None:
     """Build the named tables, or else those that start-up would build."""
     if names and everything:
         raise click.UsageError("Give rule sets or --all, not both.")
-    from yatzy.loading.store import file_size, is_large
+    if chances and everything:
+        raise click.UsageError("Name the rule sets for --chances: each one can take hundreds of megabytes.")
+    from yatzy.solver.table import Table
 
     loader = _start(*names)
-    store, rulesets = loader.store, loader.rulesets
-    for name in names or [name for name in rulesets if everything or not is_large(rulesets[name])]:
-        compiled, seconds = rulesets[name], 0.0
-        if force or not (file := store.find(compiled)):
-            store.require_room(compiled)
-            table, seconds = loader.solve(compiled)
-            file = store.save(compiled, table)
+    recipes: list[Recipe[Any]]
+    if chances:
+        recipes = [loader.chances[name] for name in names or loader.settings.chance_tables]
+    else:
+        usual = [name for name, recipe in loader.means.items() if everything or not recipe.is_large]
+        recipes = [loader.means[name] for name in names or usual]
+    for recipe in recipes:
+        recipe.require_solvable()
+    for recipe in recipes:
+        seconds = 0.0
+        if force or not (file := loader.store.find(recipe)):
+            loader.store.require_room(recipe)
+            table, seconds = loader.solve(recipe)
+            file = loader.store.save(recipe, table)
             del table  # before the next one takes as much memory
-        value, size = round(file.table.game_value(compiled), 4), file_size(compiled)
+        facts: dict[str, Any] = {"chance_table": True}
+        if isinstance(file.table, Table):
+            facts = {"expected_score": round(file.table.game_value(recipe.compiled), 4)}
         if as_json:
             _print_json(
-                {"ruleset": name, "expected_score": value, "solve_seconds": round(seconds, 4), "bytes": size}
+                {"ruleset": recipe.ruleset, **facts, "solve_seconds": round(seconds, 4), "bytes": file.size}
             )
         else:
+            what = recipe.kind if chances else f"expected score {facts['expected_score']:.4f}"
             how = f"solved in {seconds:.2f} s" if seconds else "already built"
-            click.echo(f"{name}: expected score {value:.4f}, {size / 1e6:,.1f} MB, {how}")
+            click.echo(f"{recipe.ruleset}: {what}, {file.size / 1e6:,.1f} MB, {how}")
 
 
 @tables.command("list")
-def list_tables() -> None:
+@click.option("--chances", is_flag=True, help="The chance tables.")
+def list_tables(chances: bool) -> None:
     """Check every rule set's table."""
-    from yatzy.loading.store import file_size, is_large
+    from yatzy.cli.report import chance_table_list, table_list
 
-    loader = _start()
-    width = max(map(len, loader.rulesets))
-    click.echo(f"{'RULE SET':{width}}  {'TABLE':10}  {'MB':>7}  {'EXPECTED':>9}  FILE")
-    for name, compiled in loader.rulesets.items():
-        if file := loader.store.find(compiled):
-            state, rest = "ready", f"  {file.table.game_value(compiled):9.4f}  {file.path}"
-        else:
-            state, path = loader.store.fault(compiled)
-            rest = "" if state == "missing" else f"  {'':9}  {path}"
-            if state == "missing" and is_large(compiled):
-                state = "on request"
-        click.echo(f"{name:{width}}  {state:10}  {file_size(compiled) / 1e6:7.1f}{rest}")
+    for line in (chance_table_list if chances else table_list)(_start()):
+        click.echo(line)
 
 
 @yatzy.command()
 @_ruleset
 @click.option("--strategy", "strategies", multiple=True, default=["optimal"], show_default=True,
               help="optimal, classic, casual or greedy. Repeat it for up to four players.")  # fmt: skip
+@click.option("--goal", "goals", multiple=True, type=click.Choice(["mean", "target", "win"]),
+              help="What a player plays for. Give it once for each --strategy.  [default: mean]")  # fmt: skip
 @click.option("--games", type=click.IntRange(1, 10**15), default=100_000, show_default=True)
 @click.option("--seed", help="[default: a random one]")
-@click.option("--target", type=click.IntRange(0), help="Also count the games that reach this score.")
+@click.option("--target", type=click.IntRange(0), help="Count the games that reach this score.")
 @click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/simulations returns.")
 def simulate(
-    ruleset: str, strategies: tuple[str, ...], games: int, seed: str | None, target: int | None, as_json: bool
-) -> None:
+    ruleset: str, strategies: tuple[str, ...], goals: tuple[str, ...],
+    games: int, seed: str | None, target: int | None, as_json: bool,
+) -> None:  # fmt: skip
     """Play many games on all cores."""
     from tqdm import tqdm
 
@@ -159,12 +167,22 @@ def simulate(
     for strategy in strategies:
         if strategy not in STRATEGIES:
             raise click.BadParameter(unknown("strategy", strategy, STRATEGIES), param_hint="--strategy")
+    goals = goals or ("mean",) * len(strategies)
+    for is_wrong, fault in (
+        (len(goals) != len(strategies), "give it once for each --strategy"),
+        ("target" in goals and target is None, "target needs --target"),
+        (goals == ("win",), "win needs a second --strategy to play against"),
+    ):
+        if is_wrong:
+            raise click.BadParameter(fault, param_hint="--goal")
     loader = _start(ruleset)
-    engine = loader.engines([ruleset])[ruleset]
-    players = [*map(simulation.Player, strategies)]
-    simulator = simulation.Simulator(engine.computer, players, games, seeds.seed_or_new(seed))
+    engine = loader.engines([ruleset], chances=set(goals) != {"mean"})[ruleset]
+    players = [
+        simulation.Player(strategy, goal=goal) for strategy, goal in zip(strategies, goals, strict=True)
+    ]
+    simulator = simulation.Simulator(engine.computer, players, seeds.seed_or_new(seed), target)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
-        result = simulator.play_all(loader.settings.threads, bar.update).result(target)
+        result = simulator.play_all(games, loader.settings.threads, bar.update).result()
     if as_json:
         _print_json(result)
     else:
@@ -186,7 +204,7 @@ def daily(first: date, last: date, ruleset: str, series: str) -> None:
         raise click.BadParameter("is before --from", param_hint="--to")
     loader = _start(ruleset)
     dealer = Dealer(find_daily_secret(loader.settings, _say))
-    engine = loader.engines([ruleset])[ruleset]
+    engine = loader.engines([ruleset], chances=False)[ruleset]
     for days in range((last - first).days + 1):
         _print_json(dealer.challenge(engine.computer, series, first + timedelta(days)))
 

@@ -6,38 +6,44 @@ from pathlib import Path
 
 from yatzy.errors import Code, Refusal, SetupError, invalid, unknown
 from yatzy.loading.loader import kernel_directory, store_of
+from yatzy.loading.recipes import ChanceRecipe, MeanRecipe, Recipe, T
 from yatzy.loading.settings import Settings
-from yatzy.loading.store import is_large, require_solvable
-from yatzy.play.computer import Computer
+from yatzy.play.computer import Computer, Kept
 from yatzy.play.engine import Engine
 from yatzy.rules.files import DEFAULT_RULESET, RuleFiles
 from yatzy.rules.ruleset import RuleSet
-from yatzy.solver.build import solve
 from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.kernel_cache import compile_kernels
 
 
-def load(ruleset: str | os.PathLike[str] = DEFAULT_RULESET) -> Engine:
+def load(ruleset: str | os.PathLike[str] = DEFAULT_RULESET, *, chances: bool = False) -> Engine:
     """An engine for a rule set's id, or for the path of a rule file.
 
     It uses the table that the service or `yatzy tables build` has stored. Without one it solves a small rule
-    set now, in memory, and leaves a large one to the strategies that need no table.
+    set now, in memory, and leaves a large one to the strategies that need no table. A stored chance table
+    is used too. With `chances`, a missing one is solved now, which takes seconds.
     """
     settings, notices = Settings.load(), list[str]()
     files = RuleFiles(settings.rulesets_dir, notices.append)
     try:
         compiled = CompiledRules(_read(files, ruleset))
-        require_solvable(compiled)
+        MeanRecipe(compiled).require_solvable()
+        if chances:
+            ChanceRecipe(compiled).require_solvable()
     except SetupError as error:  # here the file is the caller's input, and not an operator's
         raise invalid(str(error)) from None
     for notice in notices:
         warnings.warn(notice, stacklevel=2)
     compile_kernels(kernel_directory(settings))
-    if file := store_of(settings).find(compiled):
-        computer = file.computer(compiled)
-    else:
-        computer = Computer(compiled, None if is_large(compiled) else solve(compiled, settings.threads))
+    mean = _obtain(settings, MeanRecipe(compiled), solve=not MeanRecipe(compiled).is_large)
+    computer = Computer(compiled, mean, _obtain(settings, ChanceRecipe(compiled), solve=chances))
     return Engine(computer, settings.threads)
+
+
+def _obtain(settings: Settings, recipe: Recipe[T], solve: bool) -> Kept[T] | None:
+    if file := store_of(settings).find(recipe):
+        return file.kept
+    return Kept(recipe.solve(settings.threads)) if solve else None
 
 
 def _read(files: RuleFiles, ruleset: object) -> RuleSet:

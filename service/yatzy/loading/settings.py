@@ -41,6 +41,10 @@ def _origins(text: str) -> tuple[str, ...]:
     return origins
 
 
+def _ids(text: str) -> tuple[str, ...]:
+    return () if text == "none" else tuple(dict.fromkeys(text.replace(",", " ").split()))
+
+
 def _user_data_dir() -> Path:
     try:
         return platformdirs.user_data_path("yatzy")
@@ -57,6 +61,7 @@ class Settings:
     data_dir: Path = field(default_factory=_user_data_dir, metadata={"parse": _directory(existing=False)})
     prebuilt_dir: Path | None = _setting(_directory(existing=True))
     rulesets_dir: Path | None = _setting(_directory(existing=True))
+    chance_tables: tuple[str, ...] = _setting(_ids, ("yatzy",))
     daily_secret: str | None = _setting(parse_secret, repr=False)
     require_daily_secret: bool = _setting(click.BOOL, False)
     operator_token: str | None = _setting(parse_secret, repr=False)

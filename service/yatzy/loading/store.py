@@ -1,126 +1,29 @@
-"""Tables on disk.
-
-A file is the table's arrays, little-endian, then an XXH3-128 checksum of its own name and those arrays.
-The name has a digest of the compiled rules and FORMAT, so a stale or misplaced table fails the check too.
-"""
+"""The directories that tables are kept in."""
 
 import contextlib
 import errno
-import logging
 import math
-import mmap
 import os
 import shutil
 import tempfile
-import weakref
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
-import xxhash
 
 from yatzy.errors import SetupError
 from yatzy.loading import locks
 from yatzy.loading.machine import free_memory
-from yatzy.play.computer import Computer
-from yatzy.solver.build import is_packed, memory_needed
-from yatzy.solver.compiled import CompiledRules
-from yatzy.solver.table import Table
+from yatzy.loading.recipes import Recipe, T
+from yatzy.loading.table_file import CHECKSUM_BYTES, TableFile, checksum
 
-FORMAT = 1  # raise it if the same compiled rules come to give another file
-START_UP_STATES = 20_000_000  # a larger table is built only on request
-MAX_STATES = 1_500_000_000
-COPIED_BYTES = 16_000_000  # a larger table is mapped
 _DISK_FULL = errno.ENOSPC, errno.EDQUOT, errno.EFBIG
-_CHECKSUM_BYTES = 16
 _WRITE_BYTES = 1 << 25  # a signal is heeded only between writes
 
 
 class DiskFull(SetupError):
     pass
-
-
-def is_large(compiled: CompiledRules) -> bool:
-    return compiled.layout.states > START_UP_STATES
-
-
-def file_name(compiled: CompiledRules) -> str:
-    return f"{compiled.rules.id}.{xxhash.xxh3_64_hexdigest(compiled.record.data, seed=FORMAT)}.table"
-
-
-def _sections(compiled: CompiledRules) -> dict[str, tuple[str, tuple[int, ...]]]:
-    rows, states = compiled.rules.everything + 1, compiled.layout.states
-    if is_packed(compiled.layout):
-        return {"start": ("<u4", (rows,)), "scales": ("<f4", (rows, 2)), "packed": ("<u2", (states,))}
-    return {"start": ("<u4", (rows,)), "values": ("<f4", (states,))}
-
-
-def file_size(compiled: CompiledRules) -> int:
-    arrays = sum(np.dtype(kind).itemsize * math.prod(shape) for kind, shape in _sections(compiled).values())
-    return arrays + _CHECKSUM_BYTES
-
-
-def _checksum(name: str, parts: Iterable[Any]) -> bytes:
-    digest = xxhash.xxh3_128(name.encode())
-    for part in parts:
-        digest.update(part)
-    return digest.digest()
-
-
-class TableFile:
-    """A table from a file. Its values are not to be trusted until `is_intact` says so.
-
-    A small one is copied into memory, out of harm's way. A large one is mapped, so that all processes on a
-    machine share it and the kernel can page it out. It then shows whatever is done to the file.
-    """
-
-    def __init__(self, compiled: CompiledRules, path: Path, file: BinaryIO) -> None:
-        self.path, self._mapped, size = path, None, file_size(compiled)
-        self._ruleset, self._loss_reported = compiled.rules.id, False
-        if size <= COPIED_BYTES:
-            self._bytes = memoryview(os.pread(file.fileno(), size, 0).ljust(size))
-        else:
-            locks.hold(file)  # on a network volume, removing a file takes it from those who map it
-            self._mapped = os.dup(file.fileno())
-            weakref.finalize(self, os.close, self._mapped)
-            self._opened = os.fstat(self._mapped)
-            self._differs, self._checked_ns = False, self._opened.st_ctime_ns
-            self._bytes = memoryview(mmap.mmap(self._mapped, size, access=mmap.ACCESS_READ))
-        offset, arrays = 0, {}
-        for name, (kind, shape) in _sections(compiled).items():
-            arrays[name] = np.ndarray(shape, kind, self._bytes, offset)
-            offset += arrays[name].nbytes
-        self.table = Table(**arrays)
-
-    def is_intact(self) -> bool:
-        body, checksum = self._bytes[:-_CHECKSUM_BYTES], self._bytes[-_CHECKSUM_BYTES:]
-        return _checksum(self.path.name, [body]) == checksum
-
-    def computer(self, compiled: CompiledRules) -> Computer:
-        return Computer(compiled, self.table, None if self._mapped is None else self._is_lost)
-
-    def _is_lost(self) -> bool:
-        """Whether the table may differ from what was checked. Reading a truncated one would be fatal."""
-        if (lost := self._has_changed()) and not self._loss_reported:
-            self._loss_reported = True
-            logging.getLogger("yatzy").error(
-                f"{self.path} was changed while in use, and is no longer served. "
-                f"Run `yatzy tables build {self._ruleset}` and restart."
-            )
-        return lost
-
-    def _has_changed(self) -> bool:
-        assert self._mapped is not None
-        try:
-            now = os.fstat(self._mapped)
-        except OSError:  # a network volume has lost the file
-            return True
-        if (now.st_size, now.st_mtime_ns) != (self._opened.st_size, self._opened.st_mtime_ns):
-            return True
-        if now.st_ctime_ns != self._checked_ns:  # a new owner or name, or a write that put the time back
-            self._differs, self._checked_ns = not self.is_intact(), now.st_ctime_ns
-        return self._differs
 
 
 class Store:
@@ -130,98 +33,98 @@ class Store:
         self.directory = directory
         self._searched = [directory, prebuilt] if prebuilt else [directory]
 
-    def path(self, compiled: CompiledRules) -> Path:
-        return self.directory / file_name(compiled)
+    def path(self, recipe: Recipe[Any]) -> Path:
+        return self.directory / recipe.file_name
 
-    def locate(self, compiled: CompiledRules) -> Path | None:
+    def locate(self, recipe: Recipe[Any]) -> Path | None:
         """The file that is in use, sound or not."""
-        return next(filter(os.path.exists, (place / file_name(compiled) for place in self._searched)), None)
+        return next(filter(os.path.exists, (place / recipe.file_name for place in self._searched)), None)
 
-    def find(self, compiled: CompiledRules) -> TableFile | None:
+    def find(self, recipe: Recipe[T]) -> TableFile[T] | None:
         """That file, if it can be read and is sound."""
-        if path := self.locate(compiled):
+        if (path := self.locate(recipe)) and os.path.isfile(path):  # noqa: PTH113 (pathlib's can raise)
             with contextlib.suppress(OSError):
-                if path.stat().st_size == file_size(compiled):
-                    with path.open("rb") as file:
-                        found = TableFile(compiled, path, file)
-                    return found if found.is_intact() else None
+                with path.open("rb") as file:
+                    found = TableFile(recipe, path, file)
+                return found if found.is_intact() else None
         return None
 
-    def fault(self, compiled: CompiledRules) -> tuple[str, Path]:
+    def fault(self, recipe: Recipe[Any]) -> tuple[str, Path]:
         """Why there is no sound table, in a word, and the file that this concerns."""
-        if path := self.locate(compiled):
+        if path := self.locate(recipe):
             return "damaged" if os.access(path, os.R_OK) else "unreadable", path
-        stale = self._others(compiled)
-        return ("stale", stale[0]) if stale else ("missing", self.path(compiled))
+        stale = self._others(recipe)
+        return ("stale", stale[0]) if stale else ("missing", self.path(recipe))
 
-    def _files(self, compiled: CompiledRules) -> list[Path]:
-        return _glob(self.directory, f"{compiled.rules.id}.*.table")
+    def _files(self, recipe: Recipe[Any]) -> list[Path]:
+        return _glob(self.directory, f"{recipe.ruleset}.*{recipe.suffix}")
 
-    def _others(self, compiled: CompiledRules) -> list[Path]:
-        return sorted(set(self._files(compiled)) - {self.path(compiled)})
+    def _others(self, recipe: Recipe[Any]) -> list[Path]:
+        return sorted(set(self._files(recipe)) - {self.path(recipe)})
 
-    def require_writable(self, compiled: CompiledRules) -> None:
+    def require_writable(self, recipe: Recipe[Any]) -> None:
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.directory).close()
         except OSError as error:
             if error.errno not in _DISK_FULL:
-                fault, path = self.fault(compiled)
+                fault, path = self.fault(recipe)
                 raise SetupError(
                     f"{path} is {fault}, and {self.directory} cannot be written: {error.strerror}."
                 ) from None
 
-    def require_room(self, compiled: CompiledRules) -> None:
+    def require_room(self, recipe: Recipe[Any]) -> None:
         """Refuse a build that cannot finish, before it starts."""
-        self.require_writable(compiled)
+        recipe.require_solvable()
+        self.require_writable(recipe)
         disk = shutil.disk_usage(self.directory).free if self.directory.exists() else 0
         for resource, needed, free in (
-            (f"free disk in {self.directory}", file_size(compiled), disk),
-            ("free memory", memory_needed(compiled.layout), free_memory()),
+            (f"free disk in {self.directory}", recipe.most_bytes + CHECKSUM_BYTES, disk),
+            ("free memory", recipe.memory_needed, free_memory()),
         ):
             if needed > free:
                 raise SetupError(
-                    f"{compiled.rules.id} needs {math.ceil(needed / 1e6):,} MB of {resource}, "
-                    f"and there is {free // 10**6:,} MB."
+                    f"The {recipe.kind} of {recipe.ruleset} needs {math.ceil(needed / 1e6):,} MB of "
+                    f"{resource}, and there is {free // 10**6:,} MB."
                 )
 
-    def save(self, compiled: CompiledRules, table: Table) -> TableFile:
+    def save(self, recipe: Recipe[T], table: T) -> TableFile[T]:
         """Write a table in one step, in place of any for earlier rules of the same id that nobody maps."""
-        path, arrays = self.path(compiled), [getattr(table, name) for name in _sections(compiled)]
+        path, arrays = self.path(recipe), recipe.arrays(table)
         try:
             self.directory.mkdir(parents=True, exist_ok=True)
-            with locks.temporary(self.directory, f"{compiled.rules.id}.", ".partial") as (file, unfinished):
+            with locks.temporary(self.directory, f"{recipe.ruleset}.", ".partial") as (file, unfinished):
                 for array in arrays:
                     pieces = np.array_split(array, array.nbytes // _WRITE_BYTES + 1)
                     file.writelines(piece.data for piece in pieces)
-                file.write(_checksum(path.name, arrays))
+                file.write(checksum(path.name, arrays))
                 file.flush()
                 os.fchmod(file.fileno(), 0o644)
                 os.fsync(file.fileno())
-                if locks.is_held(path) and (in_use := self.find(compiled)):
+                if locks.is_held(path) and (in_use := self.find(recipe)):
                     return in_use
                 # Opened first, as a process with other rules may remove it once it has its name.
-                saved = TableFile(compiled, path, file)
+                saved = TableFile(recipe, path, file)
                 unfinished.replace(path)
         except OSError as error:
             kind = DiskFull if error.errno in _DISK_FULL else SetupError
             raise kind(f"{path} cannot be written: {error.strerror}.") from None
-        self._remove_older(compiled)
+        self._remove_older(recipe)
         return saved
 
-    def _remove_older(self, compiled: CompiledRules) -> None:
+    def _remove_older(self, recipe: Recipe[Any]) -> None:
         """A newer table is not for this process to judge: its rules may be about to be served."""
-        if len(self._files(compiled)) < 2:  # as is usual, and spares compiling the rules for the table's name
+        if len(self._files(recipe)) < 2:  # as is usual, and spares compiling the rules for the table's name
             return
         with contextlib.suppress(OSError):
-            built = self.path(compiled).stat().st_mtime_ns
-            locks.sweep([path for path in self._others(compiled) if path.stat().st_mtime_ns <= built])
+            built = self.path(recipe).stat().st_mtime_ns
+            locks.sweep([path for path in self._others(recipe) if path.stat().st_mtime_ns <= built])
 
-    def sweep(self, rulesets: Iterable[CompiledRules]) -> None:
+    def sweep(self, recipes: Iterable[Recipe[Any]]) -> None:
         """Remove what killed writers left, and tables that were still mapped when they were replaced."""
         locks.sweep(_glob(self.directory, "*.partial"))
-        for compiled in rulesets:
-            self._remove_older(compiled)
+        for recipe in recipes:
+            self._remove_older(recipe)
 
 
 def _glob(directory: Path, pattern: str) -> list[Path]:
@@ -229,11 +132,3 @@ def _glob(directory: Path, pattern: str) -> list[Path]:
     with contextlib.suppress(OSError):
         return list(directory.glob(pattern))
     return []
-
-
-def require_solvable(compiled: CompiledRules) -> None:
-    if (states := compiled.layout.states) > MAX_STATES:
-        raise SetupError(
-            f"Rule set {compiled.rules.id} has {states:,} states, and the solver's limit is {MAX_STATES:,}. "
-            "Remove categories, or turn saving off."
-        )

@@ -10,7 +10,8 @@ from prometheus_client.registry import Collector
 
 from yatzy import __version__
 from yatzy.errors import Code
-from yatzy.loading.store import file_name, file_size
+from yatzy.loading.recipes import MeanRecipe
+from yatzy.loading.table_file import CHECKSUM_BYTES
 from yatzy.monitoring import logs
 from yatzy.monitoring.counts import Counts
 from yatzy.play.engine import Engine
@@ -31,7 +32,7 @@ class Metrics(Collector):
         self._errors = Counts(route=routes, code=Code)
         self._durations, self._seconds = Counts(route=routes, le=_BUCKETS), Counts(route=routes)
         self.uses = Counts(ruleset=engines, strategy=(*STRATEGIES, "none"))
-        self.shed = Counts(work=("simulation", "batch", "transfer"))
+        self.shed = Counts(work=("simulation", "batch", "endgame", "transfer"))
 
     def count_request(
         self, route: str, method: str, status: str, problem: Code | None, seconds: float
@@ -76,13 +77,17 @@ class Metrics(Collector):
         size = GaugeMetricFamily(
             "yatzy_table_bytes", "The size of each table that is served.", labels=["ruleset", "file"]
         )
+        chances = GaugeMetricFamily(
+            "yatzy_chance_table_ready", "1 if the chance table is served, else 0.", labels=["ruleset"]
+        )
         for name, engine in self._engines.items():
-            ready.add_metric([name], served := engine.computer.table is not None)
+            computer = engine.computer
+            ready.add_metric([name], served := computer.table is not None)
+            chances.add_metric([name], computer.chance_table is not None)
             if served:
-                size.add_metric(
-                    [name, file_name(engine.computer.compiled)], file_size(engine.computer.compiled)
-                )
-        yield from (build, ready, size)
+                recipe = MeanRecipe(computer.compiled)
+                size.add_metric([name, recipe.file_name], recipe.most_bytes + CHECKSUM_BYTES)
+        yield from (build, ready, chances, size)
 
 
 def _counter(name: str, description: str, counts: Counts) -> Metric:

@@ -31,31 +31,35 @@ class Ending(Struct, frozen=True, gc=False):
 
 
 class RatedHold(Hold, frozen=True, gc=False, omit_defaults=True, tag_field="action", tag=Hold.action):
-    """A hold and what it leads to. The figures need a table, and the last two fields `explain`."""
+    """A hold and what it leads to. The figures need a table, `chance` a goal, and the rest `explain`."""
 
     keep: Faces
     expected_score: float | None
     loss: float | None
+    chance: float | None = None
     outcomes: tuple[Ending, ...] | None = None
     aim: str | None = None
 
 
-class RatedScore(Score, frozen=True, gc=False, tag_field="action", tag=Score.action):
-    """A score and what it leads to. The figures are None without a table."""
+class RatedScore(Score, frozen=True, gc=False, omit_defaults=True, tag_field="action", tag=Score.action):
+    """A score and what it leads to. The figures need a table, and `chance` a goal."""
 
     points: int
     expected_score: float | None
     loss: float | None
+    chance: float | None = None
 
 
 RatedMove: TypeAlias = RatedHold | RatedScore
 
 
-class Advice(Struct, frozen=True, gc=False):
+class Advice(Struct, frozen=True, gc=False, omit_defaults=True):
     """The strategy's move, and the exact value of the alternatives."""
 
     best: RatedMove
     options: tuple[RatedMove, ...]  # best first; none without a table
+    chance: float | None = None  # of reaching the goal, if there is one
+    exact: bool | None = None  # whether that is the true optimum
 
 
 class _Buffers:
@@ -101,6 +105,12 @@ def rate_played(computer: Computer, positions: Sequence[bytes]) -> Iterator[tupl
     for packed, count in _in_chunks(positions):
         moves = _rate(computer, "optimal", packed, count, 1)
         yield from zip(moves[::2], moves[1::2], strict=True)
+
+
+def rate_every_move(computer: Computer, position: bytes) -> tuple[list[int], list[RatedMove]]:
+    """For a packed position that has its `move`: that move and then all of them, and their numbers."""
+    moves = _rate(computer, "optimal", position, 1, MAX_MOVES)
+    return _this_thread.buffers.columns[0][: len(moves)].tolist(), moves
 
 
 def _in_chunks(positions: Sequence[bytes]) -> Iterator[tuple[bytes, int]]:

@@ -1,24 +1,71 @@
-"""The one chooser: how every strategy picks among the moves of an evaluated turn, inside kernels."""
+"""The one chooser: how every strategy picks among the moves of an evaluated turn, inside kernels.
 
+With a goal, a position has two lanes: the mean in its own, and the chance in the next. The chance narrows
+the moves, and the strategy chooses among the rest as it always does. So where the result is certain either
+way, it plays for the mean.
+"""
+
+from typing import NamedTuple
+
+import numba
 import numpy as np
 
+from yatzy.play.positions import seat_next
 from yatzy.play.temptation import most_tempting
+from yatzy.solver.chances import CHANCES, NO_CHANCES, Chances
 from yatzy.solver.compiled import Rules
-from yatzy.solver.jit import f32, i64, inlined, u64
+from yatzy.solver.goal import OUTLOOK, value_outcomes_for_goal
+from yatzy.solver.jit import Array, array, f32, i64, inlined, routine, u64
 from yatzy.solver.lanes import LANES, as_bits, load, lowest_bit
 from yatzy.solver.mean import value_outcomes
+from yatzy.solver.moves import list_moves
 from yatzy.solver.table import Table
 from yatzy.solver.turn import maximise
-from yatzy.solver.workspace import Workspace
+from yatzy.solver.workspace import NEVER, Workspace
 
 TIE = 1e-4  # values this close count as equal
+CHANCE_TIE = 5e-7  # and chances
+
+
+class Goals(NamedTuple):
+    """What some games are played for."""
+
+    chances: Chances
+    opponents: Array  # an OUTLOOK for each game and opponent
+    slack: float = 0.0  # see `chance_floor`
+
+
+GOALS = numba.types.NamedTuple([CHANCES, array(OUTLOOK, 2), numba.float64], Goals)
+NO_GOALS = Goals(NO_CHANCES, np.zeros((0, 0), OUTLOOK), np.inf)
+
+
+def shown(chance: float) -> float:
+    """To the six places that mean something."""
+    return round(min(1.0, max(0.0, chance)), 6)
 
 
 @inlined
-def evaluate(rules: Rules, table: Table, work: Workspace, rolls_left: int, margin: float) -> None:
-    """Evaluate as much as a strategy looks at. With no limit to its margin, no keep's value matters."""
+def has_goals(goals: Goals) -> bool:
+    return len(goals.opponents) > 0
+
+
+@routine
+def value_next(
+    rules: Rules, table: Table, goals: Goals, work: Workspace, positions: Array, first: int
+) -> tuple[int, int]:
+    """As `seat_next`, and give the outcomes of those positions their worth."""
+    end, rolls_left = seat_next(rules, work, positions, first, 1 + has_goals(goals))
     value_outcomes(rules, table, work, rolls_left)
-    if margin < np.inf:
+    for position in positions[first : end if has_goals(goals) else first]:
+        opponents, lane, total = goals.opponents[position.game], position.lane + 1, i64(position.total)
+        value_outcomes_for_goal(rules, goals.chances, opponents, work, lane, total, i64(position.rolls_left))
+    return end, rolls_left
+
+
+@inlined
+def value_keeps(rules: Rules, work: Workspace, rolls_left: int, margin: float, slack: float) -> None:
+    """If the strategy looks at them. With no limit to what it will give up, no keep's value matters."""
+    if min(margin, slack) < np.inf:
         maximise(rules, work, rolls_left)
 
 
@@ -26,6 +73,38 @@ def evaluate(rules: Rules, table: Table, work: Workspace, rolls_left: int, margi
 def tie_floor(highest: float) -> float:
     """The least value that ties with the highest."""
     return f32(highest) - f32(TIE)
+
+
+@inlined
+def chance_floor(highest: float, slack: float) -> float:
+    """The least chance that a strategy will settle for. Up to a `slack` of 1, what is certain stays so."""
+    return highest - slack * highest * (1 - highest) - CHANCE_TIE
+
+
+@routine
+def _list_for_goal(
+    rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: int, slack: float
+) -> tuple[int, float]:
+    count, best_chance = list_moves(rules, work, lane + 1, roll, rolls_left)
+    for index in range(u64(count)):
+        work.chances[index] = work.values[index]
+    list_moves(rules, work, lane, roll, rolls_left)
+    floor, kept, highest = chance_floor(best_chance, slack), u64(0), f32(NEVER)
+    for index in range(u64(count)):
+        if work.chances[index] >= floor:
+            work.moves[kept], work.values[kept] = work.moves[index], work.values[index]
+            kept, highest = kept + u64(1), max(highest, work.values[index])
+    return i64(kept), highest
+
+
+@inlined
+def list_choices(
+    rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: int, slack: float
+) -> tuple[int, float]:
+    """As `list_moves`, without those that give up more of the chance than the `slack` allows."""
+    if slack < np.inf:
+        return _list_for_goal(rules, work, lane, roll, rolls_left, slack)
+    return list_moves(rules, work, lane, roll, rolls_left)
 
 
 @inlined
@@ -46,7 +125,7 @@ def first_best(work: Workspace, highest: float) -> int:
 def choose(
     rules: Rules, work: Workspace, lane: int, roll: int, count: int, highest: float, margin: float
 ) -> int:
-    """A strategy's move, among those that `list_moves` left."""
+    """A strategy's move, among those that are listed."""
     if margin:
         return most_tempting(rules, work, lane, roll, count, highest, margin)
     return first_best(work, highest)

@@ -1,33 +1,55 @@
 """The computer for one rule set. It owns all that is derived from the rules, so dropping it frees that."""
 
+import copy
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any
+from functools import cache, cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from yatzy.errors import Code, Refusal, invalid, unknown
-from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, guess
+from yatzy.errors import Code, Refusal
+from yatzy.play.choice import Goals
+from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, guess, require_strategy
 from yatzy.rules.scorecard import Scorecard
+from yatzy.solver.chances import Chances, ChanceTable
 from yatzy.solver.compiled import CompiledRules
+from yatzy.solver.horizon import endgame_work
 from yatzy.solver.jit import Kernel
 from yatzy.solver.moves import SCORE
 from yatzy.solver.table import Table
 from yatzy.solver.workspace import this_thread
 
+T = TypeVar("T")
+
+
+class Kept(NamedTuple, Generic[T]):
+    """A table, and if it is mapped, whether the file behind it has changed so that it may not be read."""
+
+    table: T
+    is_lost: Callable[[], bool] | None = None
+
 
 class Computer:
-    """`is_lost` says whether the file behind a mapped table has changed, so that it may not be read."""
-
     def __init__(
-        self, compiled: CompiledRules, table: Table | None = None, is_lost: Callable[[], bool] | None = None
+        self,
+        compiled: CompiledRules,
+        mean: Kept[Table] | None = None,
+        chances: Kept[ChanceTable] | None = None,
     ) -> None:
         self.compiled, self.rules, self._record = compiled, compiled.rules, compiled.record
-        self._table, self._is_lost = table and table.read_only(), is_lost
+        self._table, self._chances = mean.table.read_only() if mean else None, chances
+        self._is_lost = mean.is_lost if mean else None
         self.empty_card = Scorecard(self.rules)
         self.category_ids = ids = tuple(self.rules.index)
         self.scored_in = {
             SCORE + number: ids[each.category] for each, number in compiled.outcome_number.items()
         }
         self._strategies: dict[str, Strategy] = {}
+        self._guess = cache(lambda: guess(compiled).read_only())
+
+    def with_table(self, table: Table) -> "Computer":
+        """One for the rest of a game, whose table may have only the rows for that."""
+        other = copy.copy(self)
+        other._table, other._is_lost, other._strategies = table, None, {}
+        return other
 
     @property
     def table(self) -> Table | None:
@@ -49,17 +71,12 @@ class Computer:
         return STRATEGIES if self.table else WITHOUT_TABLE
 
     def strategy(self, name: str) -> Strategy:
-        if not isinstance(name, str) or name not in STRATEGIES:
-            raise invalid(unknown("strategy", str(name), STRATEGIES), "strategy")
+        require_strategy(name)
         if name not in self._strategies or (self._is_lost and self._is_lost()):
             is_exact = name not in WITHOUT_TABLE
-            table = self.require_table(name, "strategy") if is_exact else self._guess
+            table = self.require_table(name, "strategy") if is_exact else self._guess()
             self._strategies[name] = Strategy(table, MARGINS[name], is_exact)
         return self._strategies[name]
-
-    @cached_property
-    def _guess(self) -> Table:
-        return guess(self.compiled).read_only()
 
     def run(self, kernel: Kernel, table: Table, *arguments: Any) -> Any:
         """Call `kernel(rules, workspace, table, ...)`. That is refused if the file changes meanwhile."""
@@ -67,6 +84,30 @@ class Computer:
         if self._is_lost and table is self._table and self._is_lost():
             self.require_table("This request")
         return result
+
+    @property
+    def chance_table(self) -> ChanceTable | None:
+        kept = self._chances
+        return kept.table if kept and not (kept.is_lost and kept.is_lost()) else None
+
+    @cached_property
+    def endgame_work(self) -> tuple[float, ...]:
+        return endgame_work(self.compiled)
+
+    @property
+    def endgame_turns(self) -> int:
+        """A card with at most so many turns left is small enough to solve within a request."""
+        return len(self.endgame_work) - 1
+
+    def run_for_goals(self, kernel: Kernel, table: Table, goals: Goals, *arguments: Any) -> Any:
+        result = self.run(kernel, table, goals, *arguments)
+        self.require_sound(goals.chances)
+        return result
+
+    def require_sound(self, chances: Chances) -> None:
+        """After reading them, in case their file changed meanwhile."""
+        if self._chances and any(chances is part for part in self._chances.table) and not self.chance_table:
+            raise Refusal(Code.STRATEGY_UNAVAILABLE, "The chance table changed while it was read. Try again.")
 
     def expected_score(self, card: Scorecard) -> float | None:
         if not (table := self.table):

@@ -8,11 +8,15 @@ from numpy.typing import NDArray
 
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
+from yatzy.play.choice import NO_GOALS
 from yatzy.play.computer import Computer
-from yatzy.play.declarations import DeclarationOption, rate_declarations
+from yatzy.play.declarations import Declaration, rate_declarations
 from yatzy.play.explanation import explain as with_outcomes
+from yatzy.play.foresight import Prospect, goals_of_strategy, prospect
 from yatzy.play.games import ComputerTurn, computer_turn
-from yatzy.play.positions import pack_position
+from yatzy.play.goal_advice import advise_for_goal, declare_for_goal
+from yatzy.play.odds import with_odds
+from yatzy.play.positions import Start, pack_position
 from yatzy.play.replay import replay
 from yatzy.play.review import Review, review
 from yatzy.play.seeds import as_seed, schedule, seed_or_new
@@ -21,7 +25,8 @@ from yatzy.play.statistics import Simulation
 from yatzy.rules import faults
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.game import Turn
-from yatzy.rules.position import CategoryOption, Position, ScoreResult, check_position, require_declarable
+from yatzy.rules.goal import as_goal
+from yatzy.rules.position import CategoryOption, Position, ScoreResult, check_position
 from yatzy.rules.scorecard import Scorecard, not_a_card
 from yatzy.rules.values import at_least
 from yatzy.solver.workspace import MAX_MOVES
@@ -29,12 +34,14 @@ from yatzy.solver.workspace import MAX_MOVES
 MAX_GAMES = 10**9
 
 GivenDice: TypeAlias = Sequence[int] | NDArray[np.integer]
+Opponents: TypeAlias = Sequence[Scorecard] | None
 
 
 class Engine:
     """One rule set, ready for play. Get one from `yatzy.load`. Threads may share it.
 
-    Where a `scorecard` is left out, the card is empty. Bad input raises a `Refusal`.
+    Where a `scorecard` is left out, the card is empty. Bad input raises a `Refusal`. Play is for the highest
+    mean, unless it is to reach a `target` or to win against the cards of `opponents`.
     """
 
     def __init__(self, computer: Computer, threads: int = 1) -> None:
@@ -71,15 +78,29 @@ class Engine:
         scorecard: Scorecard | None = None,
         *,
         declared: str | None = None,
+        target: int | None = None,
+        opponents: Opponents = (),
     ) -> Position:
         """A moment after a roll, for `advise_batch`."""
-        return Position(self._own(scorecard), dice, rolls_left, declared)  # type: ignore[arg-type]
+        return Position(self._own(scorecard), dice, rolls_left, declared, target, opponents)  # type: ignore[arg-type]
 
     def categories(
-        self, dice: GivenDice, scorecard: Scorecard | None = None, *, declared: str | None = None
+        self,
+        dice: GivenDice,
+        scorecard: Scorecard | None = None,
+        *,
+        declared: str | None = None,
+        rolls_left: int | None = None,
+        odds: bool = False,
     ) -> tuple[CategoryOption, ...]:
-        """Every category with the points that the dice earn there, and whether they may go there."""
-        return self.position(dice, 0, scorecard, declared=declared).categories()
+        """Every category with the points that the dice earn there, and whether they may go there.
+
+        With `odds`, each open one says how it can fare in the `rolls_left`.
+        """
+        if odds and rolls_left is None:
+            raise invalid("This field is required with `odds`.", "rolls_left")
+        position = self.position(dice, 0 if rolls_left is None else rolls_left, scorecard, declared=declared)
+        return with_odds(self.computer, position) if odds else position.categories()
 
     def score(
         self,
@@ -100,6 +121,15 @@ class Engine:
         """The mean final total from a card between turns, under optimal play. None without a table."""
         return self.computer.expected_score(self._own(scorecard))
 
+    def chance(
+        self, scorecard: Scorecard | None = None, *, target: int | None = None, opponents: Opponents = None
+    ) -> Prospect:
+        """The chance of reaching a goal from a card between turns, and whether that figure is exact."""
+        card = self._own(scorecard)
+        if not (goal := as_goal(self.rules, target, opponents)):
+            raise invalid("Give a target or opponents.", "target")
+        return prospect(self.computer, card, goal)
+
     def advise(
         self,
         dice: GivenDice,
@@ -110,11 +140,16 @@ class Engine:
         strategy: str = "optimal",
         limit: int | None = None,
         explain: bool = False,
+        target: int | None = None,
+        opponents: Opponents = None,
     ) -> Advice:
         """The strategy's move, and up to `limit` options. With `explain`, holds say where they lead."""
         computer, card = self.computer, self._own(scorecard)
         rolled, left = check_position(card, dice, rolls_left, declared)
         card.require_unfinished()
+        if (target is not None or opponents is not None) and (goal := as_goal(self.rules, target, opponents)):
+            position = Position(card, rolled, left, declared)
+            return advise_for_goal(computer, strategy, position, goal, _limit(limit), explain)
         if explain:  # refused first, since another strategy would not help
             computer.require_table("explain", "explain")
         advice = advise(computer, strategy, pack_position(card, rolled, left, declared), _limit(limit))
@@ -124,29 +159,47 @@ class Engine:
         self, positions: Iterable[Position], *, strategy: str = "optimal", limit: int | None = 1
     ) -> list[Advice]:
         """The same answers as `advise` gives one by one, several times faster."""
-        packed = []
-        for index, position in enumerate(_listed(positions, Position, "positions")):
+        computer, listed, packed, with_goals = (
+            self.computer,
+            _listed(positions, Position, "positions"),
+            [],
+            [],
+        )
+        for index, position in enumerate(listed):
             try:
                 self._own(position.scorecard).require_unfinished()
             except Refusal as refusal:
                 raise refusal.under("positions", index) from None
-            packed.append(
-                pack_position(position.scorecard, position.dice, position.rolls_left, position.declared)
-            )
-        return advise_many(self.computer, strategy, packed, _limit(limit))
+            if (position.target is not None or position.opponents) and (goal := position.goal):
+                with_goals.append((index, position, goal))
+            else:
+                card = position.scorecard
+                packed.append(pack_position(card, position.dice, position.rolls_left, position.declared))
+        limit = _limit(limit)
+        advice = advise_many(computer, strategy, packed, limit) if packed or not with_goals else []
+        for index, position, goal in with_goals:
+            advice.insert(index, advise_for_goal(computer, strategy, position, goal, limit))
+        return advice
 
     def declaration(
-        self, scorecard: Scorecard | None = None, *, dice: GivenDice | None = None
-    ) -> tuple[DeclarationOption, ...]:
-        """What may be declared, the declarer's best choice first. An opponent needs the first roll."""
+        self,
+        scorecard: Scorecard | None = None,
+        *,
+        dice: GivenDice | None = None,
+        target: int | None = None,
+        opponents: Opponents = None,
+    ) -> Declaration:
+        """What may be declared. An opponent needs the first roll, and a goal is the roller's."""
         rules, card = self.rules, self._own(scorecard)
         if not rules.declared_by:
             raise invalid(f"{rules.id} has no declarations.", "ruleset")
         if rules.declared_by == "player" and dice is not None:
             raise invalid(f"In {rules.id} the category is declared before any dice are rolled.", "dice")
         card.require_unfinished()
-        first_roll = as_dice(dice, rules.dice) if rules.declared_by == "opponent" else ()
-        return rate_declarations(self.computer, [(card, first_roll)])[0]
+        start = Start(card, as_dice(dice, rules.dice) if rules.declared_by == "opponent" else ())
+        if goal := as_goal(rules, target, opponents):
+            return declare_for_goal(self.computer, start, goal)
+        return Declaration(rate_declarations(self.computer, [start])[0])
 
     def dice(self, seed: str) -> list[list[Dice]]:
         """Every roll that a game with this seed can have, by turn. A die takes the face at its place."""
@@ -159,12 +212,16 @@ class Engine:
         seed: str | None = None,
         strategy: str = "optimal",
         declared: str | None = None,
+        target: int | None = None,
+        opponents: Opponents = None,
     ) -> ComputerTurn:
         """Play the card's next turn with the seed's dice, or a new seed's."""
-        card = self._own(scorecard)
-        if declared is not None:
-            require_declarable(card, declared, "declared")
-        return computer_turn(self.computer, strategy, card, seed_or_new(seed), declared)
+        start, seed = Start.between_turns(self._own(scorecard), declared), seed_or_new(seed)
+        start.card.require_unfinished()
+        computer, goals = self.computer, NO_GOALS
+        if goal := as_goal(self.rules, target, opponents):
+            computer, goals = goals_of_strategy(computer, strategy, start.card, goal)
+        return computer_turn(computer, strategy, start, seed, goals)
 
     def review(self, turns: Iterable[Turn], *, seed: str | None = None) -> Review:
         """Each roll's luck and each move's loss, in a whole or partial game. A seed's dice are checked."""
@@ -180,7 +237,7 @@ class Engine:
         seed: str | None = None,
         target: int | None = None,
     ) -> Simulation:
-        """Play many games on all cores. `target` counts those that reach a total."""
+        """Play many games on all cores. Those that reach `target` are counted, and players may aim for it."""
         players, games = _listed(players, Player, "players"), at_least(1, games, "games")
         if games > MAX_GAMES:
             detail = (
@@ -191,8 +248,9 @@ class Engine:
             with within("players", seat):
                 self._own(player.scorecard)
         target = None if target is None else at_least(0, target, "target")
-        simulator = Simulator(self.computer, players, games, seed_or_new(seed), keep_totals=True)
-        return simulator.play_all(self._threads).result(target)
+        simulator = Simulator(self.computer, players, seed_or_new(seed), target)
+        simulator.keep_totals(games)
+        return simulator.play_all(games, self._threads).result()
 
     def _own(self, card: Scorecard | None) -> Scorecard:
         """The card, if it is of these rules. The kernels trust that it is."""

@@ -7,7 +7,7 @@ import numpy as np
 from numba import float64
 from numpy.typing import NDArray
 
-from yatzy.play.choice import choose, evaluate
+from yatzy.play.choice import GOALS, NO_GOALS, Goals, choose, list_choices, value_keeps, value_next
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import declare
 from yatzy.play.positions import (
@@ -15,22 +15,24 @@ from yatzy.play.positions import (
     POSITION,
     STATE_KEY_BITS,
     UNDECIDED,
+    Start,
     as_array,
     pack_dice,
-    pack_position,
     places_of,
     reroll,
     roll_of,
-    seat_next,
     state_key,
 )
 from yatzy.play.seeds import turn_dice
 from yatzy.rules.dice import Dice
 from yatzy.rules.game import Declare, Game, Hold, Score, Turn
+from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard, Totals
 from yatzy.solver.compiled import RULES, Rules
 from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, only, span, u64
-from yatzy.solver.moves import SCORE, is_score, list_moves
+from yatzy.solver.lattice import nodes_of_size
+from yatzy.solver.layout import States
+from yatzy.solver.moves import SCORE, is_score
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.workspace import WORKSPACE, Workspace
 
@@ -54,12 +56,12 @@ class ComputerTurn(Turn, frozen=True):
 
 
 @inlined
-def _next_move(rules: Rules, work: Workspace, position: Record, margin: float) -> int:
+def _next_move(rules: Rules, work: Workspace, position: Record, margin: float, slack: float) -> int:
     """The strategy's move. It is noted in `policy` for other games in the same state with the same roll."""
     lane, roll, rolls_left = i64(position.lane), i64(position.roll), i64(position.rolls_left)
     noted = work.policy[u64(rolls_left), u64(roll)]
     if noted[u64(lane)] == _NOT_CHOSEN:
-        count, highest = list_moves(rules, work, lane, roll, rolls_left)
+        count, highest = list_choices(rules, work, lane, roll, rolls_left, slack)
         noted[u64(lane)] = choose(rules, work, lane, roll, count, highest, margin)
     return i64(noted[u64(lane)])
 
@@ -85,6 +87,7 @@ def _play_together(
     rules: Rules,
     work: Workspace,
     margin: float,
+    slack: float,
     positions: Array,
     dice: Array,
     held_places: Array,
@@ -99,7 +102,7 @@ def _play_together(
         for index in which:
             position = positions[index]
             if not is_score(position.move):
-                position.move = _next_move(rules, work, position, margin)
+                position.move = _next_move(rules, work, position, margin, slack)
         for index in which:
             position = positions[index]
             if is_score(position.move):
@@ -114,21 +117,23 @@ def _play_together(
         _end_turn(rules, positions[index])
 
 
-@kernel(array(RULES), array(WORKSPACE), TABLE, float64, array(POSITION), array("i8", 2), array("u1", 2))
+@kernel(
+    array(RULES), array(WORKSPACE), TABLE, GOALS, float64, array(POSITION), array("i8", 2), array("u1", 2)
+)  # fmt: skip
 def play_turns(
-    record: Array, workspace: Array, table: Table, margin: float,
+    record: Array, workspace: Array, table: Table, goals: Goals, margin: float,
     positions: Array, dice: Array, held_places: Array,
 ) -> None:  # fmt: skip
     rules, work, first = record[0], workspace[0], i64(0)
     while first < len(positions):
-        end, rolls_left = seat_next(rules, work, positions, first)
-        evaluate(rules, table, work, rolls_left, margin)
+        end, rolls_left = value_next(rules, table, goals, work, positions, first)
+        value_keeps(rules, work, rolls_left, margin, goals.slack)
         for left in range(u64(rolls_left + 1)):
             for roll in span(rules.roll_nodes):
                 work.policy[left, roll] = _NOT_CHOSEN
         for start in range(first, end, _TOGETHER):
             which = range(u64(start), u64(min(start + _TOGETHER, end)))
-            _play_together(rules, work, margin, positions, dice, held_places, which)
+            _play_together(rules, work, margin, goals.slack, positions, dice, held_places, which)
         first = end
 
 
@@ -139,29 +144,53 @@ def write_sort_keys(record: Array, positions: Array, keys: Array) -> None:
         keys[index] = (state_key(record[0], positions[index]) << _INDEX_BITS) | index
 
 
-class Games:
-    """Games that a strategy plays side by side from one card. `positions` has them, in no lasting order."""
+def game_work(rules: RuleSet) -> int:
+    """Roughly what a game costs: the lattice's nodes, once for each roll that is evaluated."""
+    turns = len(rules.categories)
+    rolls = sum(rules.most_rolls(played // 2) for played in range(turns))
+    declarations = turns // 4 + 2 if rules.declared_by else 1
+    return nodes_of_size(max(5, rules.dice)).stop * max(rolls, 3 * turns) * declarations
 
-    def __init__(
-        self, computer: Computer, strategy: str, card: Scorecard, count: int = 1, declared: str | None = None
-    ) -> None:
-        self._computer, self._strategy = computer, strategy
-        self.positions = as_array([pack_position(card, (), card.rolls - 1, declared)]).repeat(count)
+
+class Games:
+    """Games that a strategy plays side by side from one start. `positions` has them, in no lasting order."""
+
+    def __init__(self, computer: Computer, strategy: str, start: Start, count: int = 1) -> None:
+        self._computer, self._strategy, self._start = computer, strategy, start
+        self.turns_left = start.card.turns_left
+        self.positions = as_array([start._replace(rolls_left=None).packed()]).repeat(count)
         self.positions["game"] = np.arange(count)
 
-    def play_turn(self, deal: Deal) -> NDArray[np.uint8]:
+    def play_turn(self, deal: Deal, goals: Goals = NO_GOALS) -> NDArray[np.uint8]:
         """Returns the packed places that were held, by roll and in the order of `positions`."""
         computer = self._computer
         strategy = computer.strategy(self._strategy)
+        if self._start.dice and self.turns_left == self._start.card.turns_left:
+            deal = self._resume(deal)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
             self._sort_by_state()
             self.positions["dice"] = deal(self.positions)[0]
-            declare(computer, self.positions)
+            declare(computer, self.positions, goals)
         self._sort_by_state()
         dice = deal(self.positions)
         held_places = np.empty(dice.shape, np.uint8)
-        computer.run(play_turns, strategy.table, strategy.margin, self.positions, dice, held_places)
+        computer.run_for_goals(
+            play_turns, strategy.table, goals, strategy.margin, self.positions, dice, held_places
+        )
+        self.turns_left -= 1
         return held_places
+
+    def _resume(self, deal: Deal) -> Deal:
+        """Take up the start's turn, whose dice stand in for the first roll."""
+
+        def from_the_table(positions: Array) -> NDArray[np.int64]:
+            dice = deal(positions)
+            dice[0] = pack_dice(self._start.dice)
+            return dice
+
+        if self._start.rolls_left is not None:
+            self.positions["rolls_left"] = self._start.rolls_left
+        return from_the_table
 
     def _sort_by_state(self) -> None:
         """Neighbours in one state share its evaluation. Among many games, few turns need one of their own."""
@@ -170,6 +199,13 @@ class Games:
             write_sort_keys.run(self._computer.compiled.record, self.positions, keys)
             keys.sort()
             self.positions = self.positions.take(keys & ((1 << _INDEX_BITS) - 1))
+
+    @property
+    def states(self) -> States:
+        """In the order of `positions`."""
+        positions = self.positions
+        saved = positions["rolls_left"] - (self._computer.rules.rolls - 1)
+        return States(positions["filled"], positions["upper_total"], positions["armed"], saved)
 
     @property
     def totals(self) -> NDArray[np.int32]:
@@ -188,21 +224,18 @@ def final_totals(
     computer: Computer, strategies: Sequence[str], schedule: Sequence[Sequence[Dice]]
 ) -> list[int]:
     """What each strategy scores in a whole game with these dice."""
-    players = [Games(computer, strategy, computer.empty_card) for strategy in strategies]
+    players = [Games(computer, strategy, Start(computer.empty_card)) for strategy in strategies]
     for deal in map(_deal_one, schedule):
         for games in players:
             games.play_turn(deal)
     return [int(games.totals[0]) for games in players]
 
 
-def computer_turn(
-    computer: Computer, strategy: str, card: Scorecard, seed: str, declared: str | None
-) -> ComputerTurn:
+def computer_turn(computer: Computer, strategy: str, start: Start, seed: str, goals: Goals) -> ComputerTurn:
     """The kernel decides, and the rules then make its moves."""
-    card.require_unfinished()
-    rules, number = computer.rules, len(card.scores) + 1
-    rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, card, 1, declared)
-    held_places = games.play_turn(_deal_one(rolls))[:, 0].tolist()
+    rules, card, number = computer.rules, start.card, len(start.card.scores) + 1
+    rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, start)
+    held_places = games.play_turn(_deal_one(rolls), goals)[:, 0].tolist()
     outcome = rules.outcomes[games.positions[0]["move"] - SCORE]
     category, game = computer.category_ids[outcome.category], Game(card)
     fresh, held = iter(rolls), iter(held_places)

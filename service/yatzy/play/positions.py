@@ -5,11 +5,13 @@
 
 import struct
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from yatzy.rules.dice import MAX_DICE, Dice
+from yatzy.rules.position import Position, require_declarable
 from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.compiled import Rules
@@ -66,6 +68,29 @@ def pack_position(
     )
 
 
+class Start(NamedTuple):
+    """Where play begins: between turns, or with dice on the table."""
+
+    card: Scorecard
+    dice: Dice = ()
+    rolls_left: int | None = None  # all but the first, unless it is given
+    declared: str | None = None
+
+    @classmethod
+    def between_turns(cls, card: Scorecard, declared: str | None) -> "Start":
+        if declared is not None:
+            require_declarable(card, declared, "declared")
+        return cls(card, declared=declared)
+
+    @classmethod
+    def of(cls, position: Position) -> "Start":
+        return cls(position.scorecard, position.dice, position.rolls_left, position.declared)
+
+    def packed(self) -> bytes:
+        rolls_left = self.card.rolls - 1 if self.rolls_left is None else self.rolls_left
+        return pack_position(self.card, self.dice, rolls_left, self.declared)
+
+
 def as_array(packed: Iterable[bytes]) -> NDArray[np.void]:
     return np.frombuffer(bytearray().join(packed), POSITION)
 
@@ -113,22 +138,26 @@ def state_key(rules: Rules, position: Record) -> int:
 
 
 @routine
-def seat_next(rules: Rules, work: Workspace, positions: Array, first: int) -> tuple[int, int]:
+def seat_next(
+    rules: Rules, work: Workspace, positions: Array, first: int, lanes_each: int
+) -> tuple[int, int]:
     """Give positions a `lane`, from the `first` on, until none is free. Neighbours in one state share it.
 
+    With more than one lane each, as a goal needs, none is shared.
     Returns where it stopped, and the most rolls that one of them has left.
     """
     empty_lanes(work)
-    lane, last_key, rolls_left = -1, -1, 0
+    lane, free, last_key, rolls_left = 0, 0, -1, 0
     for number in range(first, len(positions)):
         position = positions[u64(number)]
         key = state_key(rules, position)
-        if key != last_key:
-            lane, last_key = lane + 1, key
-            if lane == LANES:
+        if key != last_key or lanes_each > 1:
+            if free == LANES:
                 return number, rolls_left
+            lane, free, last_key = free, free + lanes_each, key
             filled, declared = i64(position.filled), i64(position.declared)
             playable = first_open(rules.tiers, filled) if declared == UNDECIDED else only(declared)
-            seat(work, lane, filled, i64(position.upper_total), i64(position.armed), playable)
+            for each in range(lane, free):
+                seat(work, each, filled, i64(position.upper_total), i64(position.armed), playable)
         position.lane, rolls_left = lane, max(rolls_left, position.rolls_left)
     return len(positions), rolls_left

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from numba import float64, int64, types
 
-from yatzy.play.choice import choose, evaluate, tie_floor
+from yatzy.play.choice import choose, tie_floor, value_keeps
 from yatzy.play.positions import POSITION, UNDECIDED, places_of, roll_of, seat_next
 from yatzy.solver.compiled import RULES, Rules
 from yatzy.solver.jit import Array, Record, array, i64, inlined, kernel, routine, u64
+from yatzy.solver.mean import value_outcomes
 from yatzy.solver.moves import SCORE, is_score, list_moves
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.workspace import WORKSPACE, Workspace
@@ -80,8 +81,9 @@ def rate_positions(
     rules, work, positions = record[0], workspace[0], buffer[:count]
     first = written = i64(0)
     while first < count:
-        end, rolls_left = seat_next(rules, work, positions, first)
-        evaluate(rules, table, work, rolls_left, margin)
+        end, rolls_left = seat_next(rules, work, positions, first, i64(1))
+        value_outcomes(rules, table, work, rolls_left)
+        value_keeps(rules, work, rolls_left, margin, np.inf)
         for number in range(first, end):
             _rate_position(rules, work, positions[number], margin, limit, out, written)
             written += 1 + positions[number].options

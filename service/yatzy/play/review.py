@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from yatzy.play.advice import RatedHold, RatedMove, RatedScore, rate_played
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import rate_declarations
-from yatzy.play.positions import pack_position
+from yatzy.play.positions import Start, pack_position
 from yatzy.rules.dice import kept_faces
 from yatzy.rules.game import Game, PlayedTurn, Roll, Turn
 from yatzy.rules.scorecard import Scorecard, Totals
@@ -104,7 +104,7 @@ class _Account:
         self._declared_by = computer.rules.declared_by
         decisions = [packed for turn in game.turns for packed in _packed_decisions(computer, turn)]
         self._rated: Iterator[Any] = rate_played(computer, decisions)
-        first_rolls = [(turn.before, turn.rolls[0].dice) for turn in game.turns]
+        first_rolls = [Start(turn.before, turn.rolls[0].dice) for turn in game.turns]
         self._declarations = iter(rate_declarations(computer, first_rolls) if self._declared_by else ())
 
     def review_turn(self, turn: PlayedTurn) -> ReviewedTurn:

@@ -1,41 +1,48 @@
 """Many games between computers, with dice from a seed."""
 
-import hashlib
 import math
 import threading
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
 
 import numpy as np
 from msgspec import Struct
-from numba import int64, uint64
 from numpy.typing import NDArray
 
-from yatzy.errors import invalid, within
+from yatzy.errors import invalid, unknown, within
 from yatzy.play import declarations
 from yatzy.play.computer import Computer
-from yatzy.play.games import Games
-from yatzy.play.positions import POSITION
+from yatzy.play.contest import Contest, Seat
+from yatzy.play.foresight import MOST_WORK, small_plan, solve_plan
+from yatzy.play.games import game_work
+from yatzy.play.positions import Start
 from yatzy.play.statistics import NOT_KEPT, Simulation, Tally
+from yatzy.rules.position import Position
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.jit import Array, array, i64, inlined, kernel, u64
-from yatzy.solver.lattice import nodes_of_size
-from yatzy.solver.moves import SCORE
 from yatzy.solver.threads import Team
 
 MAX_PLAYERS = 4
-_WORK_PER_REQUEST = 3e9  # in the units of `_work`
+GOALS = ("mean", "target", "win")
+_WORK_PER_REQUEST = 3e9  # in the units of `game_work`
 _MOST_IN_A_STEP = 2**17  # games; this bounds the memory of a thread
-_FRACTION_BITS = 60
+
+# How many players of the mean one with a goal counts as: if its chances are at hand, and if they are not.
+GOAL_WEIGHT, ENDGAME_WEIGHT = 9, 24
 
 
 class Player(Struct, frozen=True):
-    """A computer, and the card that it plays on from. That is an empty one by default."""
+    """A computer, and the card that it plays on from. That is an empty one by default.
+
+    With `dice` and `rolls_left`, it starts in the middle of a turn.
+    """
 
     strategy: str = "optimal"
     scorecard: Scorecard | None = None
+    goal: str = "mean"
+    dice: Sequence[int] | None = None
+    rolls_left: int | None = None
+    declared: str | None = None
 
 
 def require_players(players: object) -> None:
@@ -43,120 +50,112 @@ def require_players(players: object) -> None:
         raise invalid(f"Must be a list of 1 to {MAX_PLAYERS} players.", "players")
 
 
-def _work(rules: RuleSet) -> int:
-    """Roughly what a game costs: the lattice's nodes, once for each roll that is evaluated."""
-    turns = len(rules.categories)
-    rolls = sum(rules.most_rolls(played // 2) for played in range(turns))
-    declarations = turns // 4 + 2 if rules.declared_by else 1
-    return nodes_of_size(max(5, rules.dice)).stop * max(rolls, 3 * turns) * declarations
-
-
 def max_simulated_games(rules: RuleSet) -> int:
     """For one request: under a second's work, as a round number that depends on the rules alone."""
-    return int(float(f"{_WORK_PER_REQUEST / _work(rules):.1g}"))
+    return int(float(f"{_WORK_PER_REQUEST / game_work(rules):.1g}"))
 
 
-@inlined
-def _split_mix(key: int, index: int) -> int:
-    """SplitMix64, which can be entered anywhere."""
-    bits = key + u64(index) * u64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
-    return bits ^ bits >> u64(31)
+def may_solve(computer: Computer, players: list[Player]) -> bool:
+    """Whether they need endgames, for want of a chance table."""
+    return not computer.chance_table and any(player.goal != "mean" for player in players)
 
 
-@kernel(uint64, int64, int64, array(POSITION), array("i8", 2))
-def deal(key: int, first: int, rolls_a_game: int, positions: Array, dice: Array) -> None:
-    """Fill `dice[roll, index]` with six packed dice. Each roll has its own place in the stream."""
-    for roll in range(len(dice)):
-        for index in range(len(positions)):
-            bits = _split_mix(key, first + positions[index].game * rolls_a_game + roll)
-            fraction, faces = i64(bits >> u64(64 - _FRACTION_BITS)), 0
-            for place in range(6):  # its leading base-6 digits
-                fraction *= 6
-                faces |= ((fraction >> _FRACTION_BITS) + 1) << (8 * place)
-                fraction &= (1 << _FRACTION_BITS) - 1
-            dice[roll, index] = faces
+def _start_of(player: Player, card: Scorecard) -> Start:
+    if player.dice is None and player.rolls_left is None:
+        return Start.between_turns(card, player.declared)
+    if player.rolls_left is None:
+        raise invalid("This field is required with `dice`.", "rolls_left")
+    position = Position(card, player.dice, player.rolls_left, player.declared)  # type: ignore[arg-type]
+    card.require_unfinished()
+    return Start.of(position)
 
 
-def _dealt(key: int, first: int, rolls_a_game: int, positions: Array) -> NDArray[np.int64]:
-    dice = np.empty((int(positions["rolls_left"].max()) + 1, len(positions)), np.int64)
-    deal.run(u64(key), first, rolls_a_game, positions, dice)
-    return dice
-
-
-class _Played(NamedTuple):
-    """One player's games of one step."""
-
-    totals: NDArray[np.int32]
-    turns_by_outcome: NDArray[np.int64]
-    bonuses: int
+def _seat(player: Player, card: Scorecard, target: int | None, others: tuple[int, ...]) -> Seat:
+    if not isinstance(player.goal, str) or player.goal not in GOALS:
+        raise invalid(unknown("goal", str(player.goal), GOALS), "goal")
+    if player.goal == "target" and target is None:
+        raise invalid("To play for a target, the simulation needs a `target`.", "goal")
+    if player.goal == "win" and not others:
+        raise invalid("To play to win, there must be another player.", "goal")
+    own_target, rivals = target if player.goal == "target" else None, others if player.goal == "win" else ()
+    return Seat(player.strategy, _start_of(player, card), own_target, rivals)
 
 
 class Simulator:
-    """Plays many games in `steps`, in any order and on any threads."""
+    """Plays games in `steps`, in any order and on any threads. `target` also counts those that reach it."""
 
     def __init__(
-        self, computer: Computer, players: list[Player], games: int, seed: str, keep_totals: bool = False
+        self, computer: Computer, players: list[Player], seed: str, target: int | None = None
     ) -> None:
         require_players(players)
-        self._computer, self._games, self._seed = computer, games, seed
-        self._seats = [(player.strategy, player.scorecard or computer.empty_card) for player in players]
-        for seat, (strategy, card) in enumerate(self._seats):
-            with within("players", seat):  # refused now, and not once the games are under way
-                computer.strategy(strategy)
+        self._players, self._seed, self._target, self._seats = players, seed, target, []
+        for number, player in enumerate(players):
+            with within("players", number):
+                others = tuple(other for other in range(len(players)) if other != number)
+                self._seats.append(_seat(player, player.scorecard or computer.empty_card, target, others))
+        cards, self._endgame = [seat.start.card for seat in self._seats], None
+        needs_endgame = may_solve(computer, players)
+        if needs_endgame and (plan := small_plan(computer, cards, MOST_WORK)):
+            computer, self._endgame = solve_plan(computer, plan)
+        self._computer, self.solves_endgames = computer, needs_endgame and not self._endgame
+        for number, (seat, card) in enumerate(zip(self._seats, cards, strict=True)):
+            with within("players", number):  # refused now, and not once the games are under way
+                computer.strategy(seat.strategy)
                 if computer.rules.declared_by and card.turns_left:
                     computer.require_table(declarations.PURPOSE)
-        self._tallies, self._tallying = [Tally(card) for _, card in self._seats], threading.Lock()
-        self._totals = np.empty((len(players), games), np.int32) if keep_totals else None
+        self._tallies, self._tallying = [*map(Tally, cards)], threading.Lock()
+        self._games = 0
+        self._totals: NDArray[np.int32] | None = None
 
-    def steps(self, size: int) -> Iterator[range]:
+    @property
+    def most_games(self) -> int:
+        """For one request."""
+        with_goal = ENDGAME_WEIGHT if self.solves_endgames else GOAL_WEIGHT
+        weight = sum(with_goal if seat.has_goal else 1 for seat in self._seats)
+        return max(1, max_simulated_games(self._computer.rules) // weight)
+
+    def keep_totals(self, games: int) -> None:
+        self._totals = np.empty((len(self._seats), games), np.int32)
+
+    @staticmethod
+    def steps(games: int, size: int) -> Iterator[range]:
         """The numbers of the games. The larger a step, the more of its games share an evaluation."""
         size = max(1, min(size, _MOST_IN_A_STEP))
-        return (range(first, min(first + size, self._games)) for first in range(0, self._games, size))
+        return (range(first, min(first + size, games)) for first in range(0, games, size))
 
     def play(self, step: range) -> int:
         """Returns how many games the step has."""
-        played = [self._play_alone(seat, step.start, len(step)) for seat in range(len(self._seats))]
-        totals = np.array([games.totals for games in played])
+        contest = Contest(self._computer, self._seats, len(step), self._endgame)
+        contest.play(self._seed, step.start)
+        totals = np.array([games.totals for games in contest.games])
         leads = totals == totals.max(axis=0)
-        wins = leads & (leads.sum(axis=0) == 1)
+        leaders = leads.sum(axis=0) * leads  # how many share the win, for each of those who do
         if self._totals is not None:
             self._totals[:, step.start : step.stop] = totals
         with self._tallying:
-            for tally, games, won in zip(self._tallies, played, wins, strict=True):
-                tally.games_by_total += np.bincount(games.totals, minlength=len(tally.games_by_total))
-                tally.turns_by_outcome += games.turns_by_outcome
-                tally.bonuses += games.bonuses
-                tally.wins += int(np.count_nonzero(won))
+            self._games += len(step)
+            for seat, (tally, games) in enumerate(zip(self._tallies, contest.games, strict=True)):
+                tally.add(
+                    totals[seat],
+                    games.positions["upper_total"],
+                    contest.turns_by_outcome[seat],
+                    leaders[seat],
+                )
         return len(step)
 
-    def _play_alone(self, seat: int, first: int, count: int) -> _Played:
-        (strategy, card), rules = self._seats[seat], self._computer.rules
-        key = int.from_bytes(hashlib.sha256(f"{self._seed}:{seat}".encode()).digest()[:8])
-        rolls_a_turn = card.saved_rolls + rules.most_rolls(max(0, card.turns_left - 1))
-        rolls_a_game = card.turns_left * rolls_a_turn
-        games, moves = (
-            Games(self._computer, strategy, card, count),
-            np.zeros(SCORE + len(rules.outcomes), np.int64),
-        )
-        for played in range(card.turns_left):
-            games.play_turn(partial(_dealt, key, first * rolls_a_game + played * rolls_a_turn, rolls_a_game))
-            moves += np.bincount(games.positions["move"], minlength=len(moves))
-        bonus = rules.upper_bonus
-        bonuses = np.count_nonzero(games.positions["upper_total"] >= bonus.threshold) if bonus else 0
-        return _Played(games.totals, moves[SCORE:], int(bonuses))
-
-    def play_all(self, threads: int, progress: Callable[[int], object] = lambda games: None) -> Self:
-        share = math.ceil(self._games / threads)
+    def play_all(
+        self, games: int, threads: int, progress: Callable[[int], object] = lambda games: None
+    ) -> Self:
+        size = min(math.ceil(games / threads), max_simulated_games(self._computer.rules))
         with Team(threads, progress) as team:
-            team.run(self.play, self.steps(min(share, max_simulated_games(self._computer.rules))))
+            team.run(self.play, self.steps(games, size))
         return self
 
-    def result(self, target: int | None = None) -> Simulation:
+    def result(self) -> Simulation:
+        kept = [NOT_KEPT] * len(self._seats) if self._totals is None else self._totals
         players = tuple(
-            tally.statistics(strategy, target, NOT_KEPT if self._totals is None else self._totals[seat])
-            for seat, ((strategy, _), tally) in enumerate(zip(self._seats, self._tallies, strict=True))
+            tally.statistics(player.strategy, player.goal, self._target, totals)
+            for player, tally, totals in zip(self._players, self._tallies, kept, strict=True)
         )
-        ties = self._games - sum(tally.wins for tally in self._tallies)
-        return Simulation(self._computer.rules.id, self._seed, self._games, ties / self._games, players)
+        ties = self._games - sum(tally.games_by_leaders[1] for tally in self._tallies)
+        return Simulation(self._computer.rules.id, self._seed, self._games, int(ties) / self._games, players)

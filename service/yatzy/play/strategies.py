@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from yatzy.errors import invalid, unknown
 from yatzy.rules.bits import members, only
 from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.solver.build import last_turn_values
@@ -20,6 +21,8 @@ from yatzy.solver.table import Table
 STRATEGIES = ("optimal", "classic", "casual", "greedy")  # strongest first
 WITHOUT_TABLE = ("classic", "greedy")
 MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 12.0, "greedy": inf}
+SLACKS = {"optimal": 0.0, "classic": 0.0, "casual": 0.5, "greedy": 1.0}  # see `choice.chance_floor`
+WATCHFUL_TURNS = 5  # the weaker ones heed a goal only in so many last turns, or they would not be weaker
 
 # What classic believes, calibrated on `yatzy`. It is this that makes it a good player and not a perfect one.
 LOWER_WORTH = 0.8  # of what a lower category scores in a turn spent on it alone,
@@ -32,6 +35,17 @@ class Strategy(Struct, frozen=True):
     table: Table
     margin: float  # the expected points that it will give up for a more tempting move
     is_exact: bool  # or else its table is a guess
+
+
+def require_strategy(name: object) -> None:
+    if not isinstance(name, str) or name not in STRATEGIES:
+        raise invalid(unknown("strategy", str(name), STRATEGIES), "strategy")
+
+
+def slack_of(strategy: str, turns_left: int) -> float:
+    """How much of its chance a strategy gives up. There is no limit while it pays the goal no heed."""
+    require_strategy(strategy)
+    return SLACKS[strategy] if strategy == "optimal" or turns_left <= WATCHFUL_TURNS else inf
 
 
 def guess(compiled: CompiledRules) -> Table:

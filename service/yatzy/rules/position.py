@@ -7,7 +7,8 @@ from msgspec.structs import force_setattr
 
 from yatzy.errors import Code, Refusal, invalid
 from yatzy.rules.bits import Categories, first_open, has, only
-from yatzy.rules.dice import Dice, as_dice
+from yatzy.rules.dice import Dice, Faces, Places, as_dice
+from yatzy.rules.goal import Goal, as_goal
 from yatzy.rules.outcomes import Outcome, Placement
 from yatzy.rules.scorecard import Scorecard, Totals, not_a_card
 from yatzy.rules.values import at_least
@@ -19,14 +20,26 @@ REASONS = {
     "joker-restricted": "is closed to this extra Yahtzee",
 }
 
+_NOBODY: tuple[Scorecard, ...] = ()
 
-class CategoryOption(Struct, frozen=True):
+
+class Odds(Struct, frozen=True):
+    """How a category can fare in this turn, for a player who goes for it."""
+
+    chance: float  # the best chance of more than 0 points
+    expected_points: float  # the best mean
+    hold: Places  # for that mean in the upper section, and for that chance elsewhere; all dice means stop
+    keep: Faces
+
+
+class CategoryOption(Struct, frozen=True, omit_defaults=True):
     """What one category offers the dice."""
 
     id: str
     legal: bool
     points: int
     reason: str | None  # a key of REASONS, unless it is legal
+    odds: Odds | None = None
 
 
 class ScoreResult(Struct, frozen=True):
@@ -78,6 +91,8 @@ class Position(Struct, frozen=True):
     dice: Dice
     rolls_left: int = 0
     declared: str | None = None  # the category that was chosen ahead for this turn
+    target: int | None = None
+    opponents: tuple[Scorecard, ...] = _NOBODY
 
     def __post_init__(self) -> None:
         if type(self.scorecard) is not Scorecard:
@@ -85,6 +100,14 @@ class Position(Struct, frozen=True):
         dice, rolls_left = check_position(self.scorecard, self.dice, self.rolls_left, self.declared)
         force_setattr(self, "dice", dice)
         force_setattr(self, "rolls_left", rolls_left)
+        if self.target is not None or self.opponents is not _NOBODY:
+            goal = self.goal
+            force_setattr(self, "target", goal and goal.target)
+            force_setattr(self, "opponents", goal.opponents if goal else ())
+
+    @property
+    def goal(self) -> Goal | None:
+        return as_goal(self.scorecard.rules, self.target, self.opponents)
 
     def _placement(self) -> tuple[Placement, Categories]:
         """The dice's placement, and the categories that they may go in."""

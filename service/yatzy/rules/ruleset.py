@@ -17,6 +17,7 @@ from yatzy.rules.outcomes import Outcome, Placement
 MAX_CATEGORIES = 22
 MAX_ROLLS = 6
 MAX_POINTS = 1000
+MAX_TOTAL = (2 * MAX_CATEGORIES + 1) * MAX_POINTS  # with an extra bonus in every turn, and the upper bonus
 
 
 class UpperBonus(NamedTuple):

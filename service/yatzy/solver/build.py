@@ -1,6 +1,6 @@
 """Solving a rule set for the mean: from the full card back to the empty one, a turn at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
@@ -15,8 +15,9 @@ from yatzy.solver.lanes import LANES
 from yatzy.solver.lattice import NO_DICE
 from yatzy.solver.layout import UPPER_TOTALS, Layout, Level
 from yatzy.solver.mean import value_outcomes
+from yatzy.solver.plan import Plan
 from yatzy.solver.table import TABLE, Table
-from yatzy.solver.threads import Team
+from yatzy.solver.threads import Team, jobs
 from yatzy.solver.turn import maximise_whole_turns
 from yatzy.solver.workspace import (
     WORKSPACE,
@@ -28,7 +29,6 @@ from yatzy.solver.workspace import (
 )
 
 PACKED_ABOVE = 200_000_000  # states; larger tables are kept at 16 bits
-_SMALLEST_JOB, _LARGEST_JOB = 1000, 1_000_000  # states; a larger one would delay progress and interruption
 _DESTINATION = np.dtype([("index", "u8"), ("width", "u8")])  # where in its row a lane's value goes
 
 
@@ -139,16 +139,16 @@ def solve(
             start_in_level[level.filled] = np.cumsum(level.sizes) - level.sizes
             start[level.filled] = start_in_level[level.filled] + end
             values: Array = np.zeros(states, np.float32) if packing else stored
-            team.run(partial(solve_job, later, level, values, stored), _jobs(level, threads))
+            team.run(partial(solve_job, later, level, values, stored), jobs(level.sizes, threads))
             later = Table(start_in_level, values).read_only()
     return Table(start, packed=result, scales=scales) if packing else Table(start, result)
 
 
-def _jobs(level: Level, threads: int) -> Iterator[slice]:
-    """Runs of rows. They shrink as the level nears its end, where all threads wait for the last."""
-    ends, first, done = np.cumsum(level.sizes), 0, 0
-    while first < len(ends):
-        states = min(max((ends[-1] - done) // (2 * threads), _SMALLEST_JOB), _LARGEST_JOB)
-        stop = min(int(ends.searchsorted(done + states)) + 1, len(ends))
-        yield slice(first, stop)
-        first, done = stop, ends[stop - 1]
+def solve_endgame(plan: Plan) -> Table:
+    """A table of only the rows in a plan."""
+    values = np.zeros(len(plan.reached), np.float32)
+    table = Table(plan.start, values).read_only()
+    for level in reversed(plan.levels[:-1]):
+        out = values[plan.start[level.filled[0]] :]
+        _solve_rows(plan.compiled.record, table, level.filled, level.saved_layers, out)
+    return table

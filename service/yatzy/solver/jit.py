@@ -18,6 +18,7 @@ Record: TypeAlias = Any
 
 # Casts for compiled code. An unsigned index skips the test for wrapping round, and a cast constant keeps
 # numba from compiling a routine once more for that value.
+i32: Any = np.int32
 i64: Any = np.int64
 u64: Any = np.uint64
 f32: Any = np.float32
@@ -66,6 +67,13 @@ def kernel(*signature: Any) -> Callable[[Callable[..., Any]], Kernel]:
 def array(dtype: Any, dimensions: int = 1, readonly: bool = False) -> Any:
     """The type of a contiguous array, for a kernel's signature."""
     return numba.types.Array(numba.from_dtype(np.dtype(dtype)), dimensions, "C", readonly=readonly)
+
+
+def read_only(numbers: Array) -> Array:
+    """A view for a kernel whose signature has `readonly`, as it must for a mapped file."""
+    view = numbers.view()
+    view.flags.writeable = False
+    return view
 
 
 @inlined

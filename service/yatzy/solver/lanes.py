@@ -11,14 +11,17 @@ speak LLVM, and the rest of the solver can be read without them.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 LANES = 16
+LANE_NUMBERS = np.arange(LANES, dtype=np.int32)
 _INT32 = ir.IntType(32)
 
 
@@ -55,13 +58,14 @@ def _address(context: Any, builder: Any, row: Any, kind: Any) -> Any:
     numbers = context.make_array(kind)(context, builder, row)
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, cgutils.intp_t(LANES - 1), numbers.nitems)
-    return builder.bitcast(numbers.data, context.get_value_type(_lanes_for(kind.dtype)).as_pointer())
+    return builder.bitcast(numbers.data, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
 
 
 @intrinsic
 def load(typing: Any, row: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        return builder.load(_address(context, builder, operands[0], row), align=4)
+        numbers = builder.load(_address(context, builder, operands[0], row), align=row.dtype.bitwidth // 8)
+        return builder.zext(numbers, ir.VectorType(_INT32, LANES)) if row.dtype == types.uint16 else numbers
 
     return _lanes_for(row.dtype)(row), emit
 
@@ -131,16 +135,22 @@ def gather_fields(typing: Any, records: Any, indexes: Any) -> Any:
     return types.UniTuple(_INTEGERS, len(fields))(records, indexes), emit
 
 
+def _across_lanes(operation: Any, context: Any, builder: Any, signature: Any, operands: Any) -> Any:
+    (lanes,) = operands
+    for distance in 8, 4, 2, 1:
+        swap = ir.VectorType(_INT32, LANES)([lane ^ distance for lane in range(LANES)])
+        lanes = OPERATIONS[operation](builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
+    return builder.extract_element(lanes, _INT32(0))
+
+
 @intrinsic
 def highest_lane(typing: Any, floats: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, operands: Any) -> Any:
-        (lanes,) = operands
-        for distance in 8, 4, 2, 1:
-            swap = ir.VectorType(_INT32, LANES)([lane ^ distance for lane in range(LANES)])
-            lanes = OPERATIONS[maximum](builder, lanes, builder.shuffle_vector(lanes, lanes, swap))
-        return builder.extract_element(lanes, _INT32(0))
+    return types.float32(floats), partial(_across_lanes, maximum)
 
-    return types.float32(floats), emit
+
+@intrinsic
+def sum_of_lanes(typing: Any, floats: Any) -> Any:
+    return types.float32(floats), partial(_across_lanes, operator.add)
 
 
 @intrinsic

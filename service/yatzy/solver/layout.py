@@ -12,9 +12,11 @@ formula, and `build` writes them.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import cached_property
 from math import comb
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +27,19 @@ from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 
 UPPER_TOTALS = MAX_DICE * sum(FACES) + MAX_DICE * 6 + 1  # kernels add up to six sixes to any threshold
+
+
+class States(NamedTuple):
+    """What the rest of a game depends on, for many cards. A `Scorecard` has the same attributes for one."""
+
+    filled: NDArray[np.integer]
+    upper_total: NDArray[np.integer]
+    armed: NDArray[np.integer]
+    saved_rolls: NDArray[np.integer]
+
+    @classmethod
+    def of(cls, cards: Iterable[Scorecard]) -> "States":
+        return cls(*np.array([*map(attrgetter(*cls._fields), cards)]).T)
 
 
 class Level(NamedTuple):
@@ -42,7 +57,7 @@ class Layout:
         self._rules = rules
         threshold = rules.upper_bonus.threshold if rules.upper_bonus else 0
         shape = rules.upper_categories + 1, UPPER_TOTALS
-        self.width = np.ones(rules.upper_categories + 1, np.uint8)  # the number of slots
+        self.width = np.ones(rules.upper_categories + 1, np.intp)  # the number of slots
         self.slot = np.zeros(shape, np.uint8)  # by upper total
         self.total = np.full(shape, threshold, np.uint8)  # by slot: an upper total that belongs there
         sums = [{0}]  # what each set of upper categories can add up to
@@ -56,11 +71,9 @@ class Layout:
                 self.slot[filled, total], self.total[filled, slot] = slot, total
             self.width[filled] += len(by_gain)
 
-    def index_in_row(self, card: Scorecard) -> int:
-        section = card.filled & self._rules.upper_categories
-        return (card.saved_rolls + card.armed) * int(self.width[section]) + int(
-            self.slot[section, card.upper_total]
-        )
+    def index_in_row(self, cards: Scorecard | States) -> Any:
+        section = cards.filled & self._rules.upper_categories
+        return (cards.saved_rolls + cards.armed) * self.width[section] + self.slot[section, cards.upper_total]
 
     def saved_layers(self, turns_played: int) -> int:
         return self._rules.most_rolls(turns_played) - self._rules.rolls + 1
@@ -75,11 +88,21 @@ class Layout:
             earlier |= tier
         filled = np.concatenate(parts)
         played = np.bitwise_count(filled)
-        states = self.width[filled & rules.upper_categories] * np.where(filled & rules.arming, 2, 1)
-        return [
-            Level(filled[played == turns], states[played == turns] * layers, layers)
-            for turns, layers in enumerate(map(self.saved_layers, range(len(rules.categories) + 1)))
-        ]
+        every_count = range(len(rules.categories) + 1)
+        return [self.level(filled[played == turns], self.saved_layers(turns)) for turns in every_count]
+
+    def level(self, filled: NDArray[np.intp], saved_layers: int) -> Level:
+        layers = np.where(filled & self._rules.arming, 2, saved_layers)
+        return Level(filled, self.width[filled & self._rules.upper_categories] * layers, saved_layers)
+
+    def states_in(self, level: Level) -> States:
+        """In their order in the table."""
+        filled = level.filled.repeat(level.sizes)
+        section = filled & self._rules.upper_categories
+        index = np.arange(len(filled)) - (level.sizes.cumsum() - level.sizes).repeat(level.sizes)
+        layer, slot = np.divmod(index, self.width[section])
+        armed = np.where(filled & self._rules.arming, layer, 0)
+        return States(filled, self.total[section, slot], armed, layer - armed)
 
     @cached_property
     def states(self) -> int:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from yatzy.rules.ruleset import MAX_CATEGORIES
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.compiled import CompiledRules
-from yatzy.solver.jit import array, inlined
+from yatzy.solver.jit import array, inlined, read_only
 from yatzy.solver.lanes import gather, minimum, splat
 
 
@@ -28,10 +28,7 @@ class Table(NamedTuple):
 
     def read_only(self) -> "Table":
         """As kernels take it."""
-        views = [numbers.view() for numbers in self]
-        for view in views:
-            view.flags.writeable = False
-        return Table._make(views)
+        return Table._make(map(read_only, self))
 
     def expected_score(self, compiled: CompiledRules, card: Scorecard) -> float:
         index = self.start[card.filled] + compiled.layout.index_in_row(card)

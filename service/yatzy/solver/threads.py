@@ -2,9 +2,26 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+_SMALLEST_JOB, _LARGEST_JOB = 1000, 1_000_000  # values; a larger one would delay progress and interruption
+
+
+def jobs(sizes: NDArray[np.intp], threads: int) -> Iterator[slice]:
+    """Runs of rows with so many values each. They shrink near the end, where all wait for the last."""
+    ends, first, done = np.cumsum(sizes), 0, 0
+    while first < len(ends):
+        values = min(
+            max((ends[-1] - done) // (2 * threads if threads > 1 else 1), _SMALLEST_JOB), _LARGEST_JOB
+        )
+        stop = min(int(ends.searchsorted(done + values)) + 1, len(ends))
+        yield slice(first, stop)
+        first, done = stop, ends[stop - 1]
 
 
 class Team:

@@ -9,9 +9,9 @@ and its keeps. And so on, to the first roll.
 from yatzy.rules.bits import Categories
 from yatzy.solver.compiled import Rules
 from yatzy.solver.jit import Array, Record, has, i64, inlined, routine, span
-from yatzy.solver.lanes import LANES, load, maximum, splat, store
+from yatzy.solver.lanes import LANE_NUMBERS, LANES, load, maximum, splat, store, where
 from yatzy.solver.lattice import NO_DICE, ORDERINGS
-from yatzy.solver.moves import SCORE, is_score, list_moves, members
+from yatzy.solver.moves import SCORE, is_score, members, placement_of
 from yatzy.solver.passes import pass_down, pass_up, precise_pass_down
 from yatzy.solver.workspace import NEVER, Workspace, playable_in_any_lane
 
@@ -44,10 +44,18 @@ def _score_special_rolls(rules: Rules, work: Workspace) -> None:
 
     Once is enough, and in all playable categories: jokers are refused with saving and with declaring.
     """
-    for roll in rules.special[: rules.special_count]:
-        for lane in range(LANES):
-            if work.playable[lane]:
-                _, work.nodes[roll, lane] = list_moves(rules, work, lane, i64(roll), i64(0))
+    for lane in range(LANES if rules.special_count else 0):
+        if lane and (work.filled[lane], work.playable[lane]) == (
+            work.filled[lane - 1],
+            work.playable[lane - 1],
+        ):
+            continue  # each lane's result also goes to those after it, which are mostly in the same row
+        for roll in rules.special[: rules.special_count]:
+            placement, legal = placement_of(rules, work, lane, roll)
+            best = splat(NEVER)
+            for category in members(legal):
+                best = maximum(best, load(work.worth[0, rules.placements[placement].outcomes[category]]))
+            store(work.nodes[roll], where(load(LANE_NUMBERS) >= lane, best, load(work.nodes[roll])))
 
 
 @routine

@@ -8,14 +8,16 @@ import numpy as np
 
 from yatzy.rules.bits import Categories
 from yatzy.rules.dice import MAX_DICE
-from yatzy.rules.ruleset import MAX_CATEGORIES
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_TOTAL
 from yatzy.solver.compiled import DEPTH, MAX_OUTCOMES
-from yatzy.solver.jit import inlined, only
+from yatzy.solver.jit import i64, inlined, only
 from yatzy.solver.lanes import LANES, load, store
 from yatzy.solver.lattice import MAX_KEEPS, NODES
 
 MAX_MOVES = 2 * LANES + 2**MAX_DICE  # every category and keep, in whole rows
 NEVER = -np.inf  # the worth of what cannot happen
+
+_EXIT = np.dtype([("outcome", "u2"), ("width", "u2"), ("state", "u4"), ("gain", "i4")])
 
 WORKSPACE = np.dtype(
     [
@@ -31,6 +33,10 @@ WORKSPACE = np.dtype(
         # The moves of the roll that was listed last
         ("moves", "i4", MAX_MOVES),
         ("values", "f4", MAX_MOVES),
+        ("chances", "f4", MAX_MOVES),
+        # For goals: see `chances.list_exits` and `goal.weigh_totals`
+        ("exits", _EXIT, MAX_OUTCOMES),
+        *((name, "f4", MAX_TOTAL + 3 * LANES) for name in ("payoff", "rise")),
     ],
     align=True,
 )
@@ -47,12 +53,17 @@ def seat(work: Workspace, lane: int, filled: int, upper_total: int, armed: int, 
 
 
 @inlined
+def seat_everywhere(work: Workspace, filled: int, upper_total: int, armed: int, playable: int) -> None:
+    store(work.filled, filled)
+    store(work.upper_total, upper_total)
+    store(work.armed, armed)
+    store(work.playable, playable)
+
+
+@inlined
 def empty_lanes(work: Workspace) -> None:
     """Lanes that get no state are still evaluated, and must not have one from other rules."""
-    store(work.filled, 0)
-    store(work.upper_total, 0)
-    store(work.armed, 0)
-    store(work.playable, 0)
+    seat_everywhere(work, i64(0), i64(0), i64(0), i64(0))
 
 
 @inlined

@@ -1,14 +1,19 @@
 """The best move, for one position or a thousand, and the best declaration."""
 
+import math
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
 from marshmallow import Schema, fields
 from marshmallow.validate import Length, Range
+from msgspec.structs import replace
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
 from yatzy.api.gate import give_way
+from yatzy.api.goals import read_goal, solve, with_goal, with_null_chances
 from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
@@ -16,17 +21,19 @@ from yatzy.api.shapes import given, optional
 from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.engine import Engine
+from yatzy.play.foresight import MOST_WORK, goal_work
 from yatzy.rules import position
 from yatzy.rules.format import Flag
 
 MAX_POSITIONS = 1000
 MAX_BATCH_MOVES = 10_000
+MAX_BATCH_SOLVES = 100
 _CHUNK = 32  # positions between chances for other requests
 
 resource = Resource("advice", __name__, url_prefix="/v1", description="The best move, by exact expectimax.")
 
 
-class Position(Schema):
+class Position(shapes.WithGoal):
     """A moment after a roll."""
 
     dice = shapes.dice()
@@ -46,13 +53,15 @@ class AdviceRequest(Position):
     explain = Flag(**optional("Add to each hold where the turn will end under optimal play."))
 
 
-class Advice(Schema):
+class Advice(shapes.WithChance):
     """The strategy's move, and the exact value of the alternatives."""
 
     best = fields.Nested(shapes.Move, **given("What `strategy` would do."))
     options = fields.List(
         fields.Nested(shapes.Move),
-        **given("Distinct moves by exact value, best first. Empty without a table."),
+        **given(
+            "Distinct moves, best first: by `chance` if any, then by `expected_score`. Empty without a table."
+        ),
     )
 
 
@@ -75,7 +84,7 @@ class BatchAdvice(Schema):
     results = fields.List(fields.Nested(Advice), **given("In the order of `positions`."))
 
 
-class DeclarationRequest(Schema):
+class DeclarationRequest(shapes.WithGoal):
     """The moment at which a category is declared."""
 
     ruleset = shapes.ruleset_of_cards()
@@ -88,14 +97,15 @@ class DeclarationOption(Schema):
 
     category = shapes.category()
     expected_score = shapes.expected_score(nullable=False)
+    chance = shapes.move_chance()
 
 
-class DeclarationOptions(Schema):
+class DeclarationOptions(shapes.WithChance):
     """The categories that may be declared."""
 
     options = fields.List(
         fields.Nested(DeclarationOption),
-        **given("The declarer's best choice first. Scores are the roller's."),
+        **given("The declarer's best choice first. Scores and chances are the roller's."),
     )
 
 
@@ -107,7 +117,43 @@ def _read_position(engine: Engine, entry: object) -> position.Position:
     card = read_card(engine.rules, given.get("scorecard"))
     read = position.Position(card, given["dice"], given["rolls_left"], given.get("declared"))
     card.require_unfinished()
-    return read
+    goal = read_goal(engine.rules, given)
+    return replace(read, target=goal.target, opponents=goal.opponents) if goal else read
+
+
+def _work(engine: Engine, read: position.Position) -> float:
+    return goal_work(engine.computer, read.scorecard, goal) if (goal := read.goal) else 0
+
+
+def _chunks(engine: Engine, entries: list[object]) -> Iterator[list[position.Position]]:
+    for first in range(0, len(entries), _CHUNK):
+        chunk = []
+        for index, entry in enumerate(entries[first : first + _CHUNK], first):
+            try:
+                chunk.append(_read_position(engine, entry))
+            except Refusal as refusal:
+                raise refusal.under("positions", index) from None
+        yield chunk
+
+
+def _steps(engine: Engine, entries: list[object]) -> Iterable[tuple[list[position.Position], float]]:
+    """Positions to advise at one go, and the work of solving them. With goals, all are read beforehand."""
+    if not any(type(entry) is dict and ("target" in entry or "opponents" in entry) for entry in entries):
+        return ((chunk, 0) for chunk in _chunks(engine, entries))
+    steps: list[tuple[list[position.Position], float]] = []
+    for chunk in _chunks(engine, entries):
+        works = [_work(engine, read) for read in chunk]
+        steps += (
+            [([read], work) for read, work in zip(chunk, works, strict=True)] if any(works) else [(chunk, 0)]
+        )
+        give_way()
+    if (work := sum(work for _, work in steps)) > MAX_BATCH_SOLVES * MOST_WORK:
+        detail = (
+            f"These goals take the work of {math.ceil(work / MOST_WORK)} early positions without a chance "
+            f"table, and a batch may take that of {MAX_BATCH_SOLVES}."
+        )
+        raise Refusal(Code.LIMIT_EXCEEDED, detail, "positions")
+    return steps
 
 
 @resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest)
@@ -116,17 +162,24 @@ def get_advice(service: Service, body: dict[str, Any]) -> object:
 
     `best` is what `strategy` would do. `options` always has exact values. Moves within 0.0001 of the best
     tie with it; then scores come first, in card order, and then holds of the most dice.
+
+    With `target` or `opponents`, play is for that goal, and for the mean among equal chances. Early in a
+    game without a chance table, moves are those for the mean, and the answer's own `chance` is an estimate.
     """
     engine = service.engine(body, body["strategy"])
-    return engine.advise(
+    card = read_card(engine.rules, body.get("scorecard"))
+    advise = partial(
+        engine.advise,
         body["dice"],
         body["rolls_left"],
-        read_card(engine.rules, body.get("scorecard")),
+        card,
         declared=body.get("declared"),
         strategy=body["strategy"],
         limit=body.get("limit"),
         explain=body.get("explain", False),
     )
+    goal = read_goal(engine.rules, body)
+    return with_null_chances(with_goal(service, engine, card, goal, advise)) if goal else advise()
 
 
 @resource.operation("/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, batch=True)
@@ -143,28 +196,24 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     if len(positions) * limit > MAX_BATCH_MOVES:
         raise Refusal(Code.LIMIT_EXCEEDED, f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
     engine = service.engine(body, strategy)
-    engine.computer.strategy(strategy)  # refused if unavailable, even with no positions
+    if not positions:
+        engine.computer.strategy(strategy)  # refused if unavailable, even so
     results: list[msgspec.Raw] = []  # as text, which takes less room and none of the collector's time
-    for first in range(0, len(positions), _CHUNK):
-        chunk = []
-        for index, entry in enumerate(positions[first : first + _CHUNK], first):
-            try:
-                chunk.append(_read_position(engine, entry))
-            except Refusal as refusal:
-                raise refusal.under("positions", index) from None
-        answers = engine.advise_batch(chunk, strategy=strategy, limit=limit)
-        results += map(msgspec.Raw, map(as_json, answers))
+    for chunk, work in _steps(engine, positions):
+        answers = solve(service, work, partial(engine.advise_batch, chunk, strategy=strategy, limit=limit))
+        results += [msgspec.Raw(as_json(with_null_chances(answer))) for answer in answers]
         give_way()
     return {"results": results}
 
 
 @resource.operation("/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest)
-def get_declaration(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def get_declaration(service: Service, body: dict[str, Any]) -> object:
     """Recommend a declaration
 
     In preselect the player declares before rolling. In sabotage the opponent declares after the first
-    roll, and the best choice is the one that leaves the roller least.
+    roll, and the best choice is the one that leaves the roller least. A goal is the roller's.
     """
     engine = service.engine(body, "optimal")
     card = read_card(engine.rules, body.get("scorecard"))
-    return {"options": engine.declaration(card, dice=body.get("dice"))}
+    declare, goal = partial(engine.declaration, card, dice=body.get("dice")), read_goal(engine.rules, body)
+    return with_null_chances(with_goal(service, engine, card, goal, declare)) if goal else declare()

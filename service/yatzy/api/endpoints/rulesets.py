@@ -72,7 +72,15 @@ class Ruleset(Schema):
     categories = fields.List(fields.Nested(Category), **given("In card order."))
     expected_score = shapes.expected_score()
     strategies = fields.List(fields.String(), **given("Those that are available, strongest first."))
-    max_simulated_games = fields.Integer(**given("The most games times players in one simulation."))
+    chance_table = fields.Boolean(**given("Whether goals are played for from the first turn."))
+    endgame_turns = fields.Integer(
+        **given(
+            "Without a chance table, a card with at most so many turns left is still played for its goal."
+        )
+    )
+    max_simulated_games = fields.Integer(
+        **given("The most games times players in one simulation. A goal counts for more.")
+    )
 
 
 class RulesetList(Schema):
@@ -119,6 +127,8 @@ def _describe(engine: Engine, language: str) -> dict[str, Any]:
         ],
         "expected_score": engine.expected_score(),
         "strategies": engine.strategies,
+        "chance_table": engine.computer.chance_table is not None,
+        "endgame_turns": engine.computer.endgame_turns,
         "max_simulated_games": max_simulated_games(rules),
     }
 

@@ -1,34 +1,47 @@
 """Keeping score: where dice may go, what they earn, and whether a card adds up."""
 
+from functools import partial
 from typing import Any
 
 from marshmallow import Schema, fields
+from msgspec.structs import asdict
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
+from yatzy.api.goals import read_goal, with_goal
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
+from yatzy.rules.format import Flag
 from yatzy.rules.position import REASONS
 
 resource = Resource("scoring", __name__, url_prefix="/v1", description="Points, legal categories and totals.")
 
 
-class ScorecardRequest(Schema):
-    """A card between turns."""
-
+class _WithCard(Schema):
     ruleset = shapes.ruleset_of_cards()
     scorecard = shapes.scorecard()
 
 
-class CategoriesRequest(ScorecardRequest):
-    """Dice, and the card that they may go on."""
+class ScorecardRequest(_WithCard, shapes.WithGoal):
+    """A card between turns."""
 
+
+class _WithDice(_WithCard):
     dice = shapes.dice()
     declared = shapes.declared()
 
 
-class ScoreRequest(CategoriesRequest):
+class CategoriesRequest(_WithDice):
+    """Dice, and the card that they may go on."""
+
+    rolls_left = shapes.integer(
+        0, **optional("Rolls that may still be made this turn. Required with `odds`.")
+    )
+    odds = Flag(**optional("Add to each open category how it can fare in this turn."))
+
+
+class ScoreRequest(_WithDice):
     """Dice, a card, and the category to fill."""
 
     category = fields.String(**given("Where the dice go."))
@@ -43,6 +56,21 @@ class ScoreResult(shapes.WithCard):
     points = shapes.points()
 
 
+class Odds(Schema):
+    """How a category can fare in this turn, for a player who goes for it. The figures are exact."""
+
+    chance = fields.Float(**given("The best chance, from 0 to 1, of more than 0 points there."))
+    expected_points = fields.Float(**given("The best mean there, zeros included and bonuses not."))
+    hold = fields.List(
+        fields.Integer(),
+        **given(
+            "The positions to hold: for that mean in the upper section, and for that chance elsewhere. "
+            "All of them means that rolling cannot help."
+        ),
+    )
+    keep = fields.List(fields.Integer(), **given("The held faces, ascending."))
+
+
 class CategoryOption(Schema):
     """What one category offers the dice."""
 
@@ -52,6 +80,7 @@ class CategoryOption(Schema):
     reason = fields.String(
         **given(f"Null if legal; else a stable code: {', '.join(REASONS)}.", nullable=True)
     )
+    odds = fields.Nested(Odds)
 
 
 class CategoryOptions(Schema):
@@ -61,7 +90,7 @@ class CategoryOptions(Schema):
     totals = fields.Nested(shapes.Totals, required=True)
 
 
-class ScorecardSummary(Schema):
+class ScorecardSummary(shapes.WithChance):
     """A possible card's totals and prospects."""
 
     totals = fields.Nested(shapes.Totals, required=True)
@@ -86,10 +115,17 @@ def list_categories(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """List where dice may go
 
     Every category with the points that the dice earn there, and the reason if they may not go there.
+    With `odds`, each open one also says what to hold for it, and with what chance.
     """
     engine = service.engine(body)
     card = read_card(engine.rules, body.get("scorecard"))
-    categories = engine.categories(body["dice"], card, declared=body.get("declared"))
+    categories = engine.categories(
+        body["dice"],
+        card,
+        declared=body.get("declared"),
+        rolls_left=body.get("rolls_left"),
+        odds=body.get("odds", False),
+    )
     return {"categories": categories, "totals": card.totals}
 
 
@@ -98,7 +134,11 @@ def check_scorecard(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     """Check and total a card
 
     For a card between turns, such as one that a scorekeeper has typed in. An impossible card is refused.
+    With `target` or `opponents`, the answer has the chance of that goal.
     """
     engine = service.engine(body)
     card = read_card(engine.rules, body.get("scorecard"))
-    return {"totals": card.totals, "expected_score": engine.expected_score(card)}
+    summary = {"totals": card.totals, "expected_score": engine.expected_score(card)}
+    if goal := read_goal(engine.rules, body):
+        return summary | asdict(with_goal(service, engine, card, goal, partial(engine.chance, card)))
+    return summary

@@ -1,23 +1,32 @@
 """Simulations, run beside the request loop and capped at under a second of work."""
 
-import os
-import sys
-import threading
+from functools import partial
 from typing import Any
 
-import gevent
 from marshmallow import Schema, fields
 from marshmallow.validate import Length
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
+from yatzy.api.gate import beside_the_loop
+from yatzy.api.goals import solve
 from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Code, Refusal, within
+from yatzy.play.foresight import MOST_WORK
 from yatzy.play.seeds import seed_or_new
-from yatzy.play.simulation import MAX_PLAYERS, Player, Simulator, max_simulated_games, require_players
+from yatzy.play.simulation import (
+    ENDGAME_WEIGHT,
+    GOAL_WEIGHT,
+    GOALS,
+    MAX_PLAYERS,
+    Player,
+    Simulator,
+    may_solve,
+    require_players,
+)
 from yatzy.play.statistics import PERCENTILES
 
 DEFAULT_GAMES = 10_000
@@ -31,6 +40,14 @@ class SimulatedPlayer(Schema):
 
     strategy = shapes.strategy()
     scorecard = shapes.scorecard()
+    goal = shapes.Choice(
+        "goal",
+        GOALS,
+        **optional("What it plays for: `mean`, the request's `target`, or to `win`.", load_default="mean"),
+    )
+    dice = shapes.dice(**optional("To start in the middle of a turn: the faces on the table."))
+    rolls_left = shapes.integer(0, **optional("Required with `dice`: the rolls that may still be made."))
+    declared = shapes.declared()
 
 
 class SimulationRequest(Schema):
@@ -40,12 +57,15 @@ class SimulationRequest(Schema):
     games = shapes.integer(
         1,
         **optional(
-            "Games times players is at most the rule set's `max_simulated_games`. "
+            "Games times players is at most the rule set's `max_simulated_games`. A player with a goal "
+            f"counts as {GOAL_WEIGHT}, or early in a game without a chance table as {ENDGAME_WEIGHT}. "
             f"If absent, {DEFAULT_GAMES} or as many as fit."
         ),
     )
     seed = shapes.seed()
-    target = shapes.integer(0, **optional("A total to reach. To beat a record, add 1 to it."))
+    target = shapes.integer(
+        0, **optional("A total for `target_rate` and the goal `target`. To beat a record, add 1 to it.")
+    )
     players = shapes.Items(
         fields.Nested(SimulatedPlayer),
         validate=Length(max=MAX_PLAYERS),
@@ -81,6 +101,7 @@ class PlayerStatistics(Schema):
     """How one player fared."""
 
     strategy = fields.String(**given("The strategy that played."))
+    goal = fields.String(**given("What it played for."))
     mean = fields.Float(**given("The mean final total, in points."))
     standard_error = fields.Float(**given("Of the mean, in points."))
     std_dev = fields.Float(**given("Of the final totals, in points."))
@@ -89,6 +110,7 @@ class PlayerStatistics(Schema):
     bonus_rate = fields.Float(**given("The share of games, from 0 to 1, with the upper bonus."))
     categories = fields.Dict(fields.String(), fields.Nested(CategoryStatistics), **given("By category id."))
     win_rate = fields.Float(**given("The share of games won outright."))
+    win_share = fields.Float(**given("As `win_rate`, with each shared win split among those who share it."))
     target_rate = fields.Float(
         **given("The share of games with `target` or more; null without one.", nullable=True)
     )
@@ -107,19 +129,13 @@ class Simulation(Schema):
 _load_player = Fields(SimulatedPlayer)
 
 
-def _play_politely(simulator: Simulator, games: range) -> None:
-    """Where requests and a simulation share a core, the requests go first."""
-    if sys.platform == "linux":  # elsewhere a priority is the whole process's
-        os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), max(8, os.nice(0)))
-    simulator.play(games)
-
-
 @resource.operation("/simulations", "simulate", Simulation, body=SimulationRequest)
 def run_simulation(service: Service, body: dict[str, Any]) -> object:
     """Simulate games
 
-    Plays on from each player's card with independent dice. With the cards of a game in progress,
-    `win_rate` is the chance to win and `target_rate` the chance to reach `target`.
+    Plays on from each player's card with independent dice, taking turns in the order listed. The rates say
+    what happened to these players, who aim to win or to reach `target` only if that is their `goal`. For the
+    best chance from a position, send the goal to advice or to `/v1/scorecard`.
     """
     entries = body.get("players", [{}])
     require_players(entries)
@@ -127,17 +143,21 @@ def run_simulation(service: Service, body: dict[str, Any]) -> object:
     for index, entry in enumerate(entries):
         with within("players", index):
             given = _load_player(entry)
-            players.append(Player(given["strategy"], read_card(engine.rules, given.get("scorecard"))))
-    most = max_simulated_games(engine.rules) // len(players)
+            given["scorecard"] = read_card(engine.rules, given.get("scorecard"))
+            players.append(Player(**given))
+    prepare = partial(Simulator, engine.computer, players, seed_or_new(body.get("seed")), body.get("target"))
+    simulator = solve(service, MOST_WORK * may_solve(engine.computer, players), prepare)
+    most = simulator.most_games
     games = body.get("games", min(DEFAULT_GAMES, most))
     if games > most:
         detail = f"At most {most} games with these rules and players. `yatzy simulate` has no limit."
         raise Refusal(Code.LIMIT_EXCEEDED, detail, "games")
-    simulator = Simulator(engine.computer, players, games, seed_or_new(body.get("seed")))
+    # Games that solve their endgames on the way share that work, and so are played in one step.
+    size = games if simulator.solves_endgames else most * len(players) // _STEPS
     with service.simulations.admit(games / most) as step:
         for player in players:
             service.metrics.uses.add(engine.ruleset, player.strategy)
-        for some in simulator.steps(max_simulated_games(engine.rules) // _STEPS):
+        for some in simulator.steps(games, size):
             with step():
-                gevent.get_hub().threadpool.apply(_play_politely, (simulator, some))
-    return simulator.result(body.get("target"))
+                beside_the_loop(partial(simulator.play, some))
+    return simulator.result()

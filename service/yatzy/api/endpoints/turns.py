@@ -1,5 +1,6 @@
 """Dice from a seed, and the computer's turn with them."""
 
+from functools import partial
 from typing import Any
 
 from flask import Response
@@ -8,6 +9,7 @@ from marshmallow import Schema, fields
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
 from yatzy.api.delivery import cacheable, uncacheable
+from yatzy.api.goals import read_goal, with_goal
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
@@ -28,8 +30,8 @@ class DiceSchedule(Schema):
     schedule = shapes.schedule()
 
 
-class ComputerTurnRequest(DiceQuery):
-    """The computer's card, seed and strength."""
+class ComputerTurnRequest(DiceQuery, shapes.WithGoal):
+    """The computer's card, seed, strength and goal."""
 
     ruleset = shapes.ruleset_of_cards()
     scorecard = shapes.scorecard()
@@ -61,10 +63,17 @@ def play_computer_turn(service: Service, body: dict[str, Any]) -> object:
     """Play the computer's turn
 
     Plays the card's next turn with the seed's dice, so a retry gives the same turn. In preselect and
-    sabotage, the declarer's best choice is used unless `declared` is given.
+    sabotage, the declarer's best choice is used unless `declared` is given. With `target` or `opponents`, it
+    plays for that goal as advice does.
     """
     engine = service.engine(body, body["strategy"])
     card = read_card(engine.rules, body.get("scorecard"))
-    return engine.computer_turn(
-        card, seed=body.get("seed"), strategy=body["strategy"], declared=body.get("declared")
+    play = partial(
+        engine.computer_turn,
+        card,
+        seed=body.get("seed"),
+        strategy=body["strategy"],
+        declared=body.get("declared"),
     )
+    goal = read_goal(engine.rules, body)
+    return with_goal(service, engine, card, goal, play) if goal else play()

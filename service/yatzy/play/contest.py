@@ -1,0 +1,85 @@
+"""Many games at once, in which players take turns and may watch each other's cards."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from yatzy.play.choice import NO_GOALS, Goals
+from yatzy.play.computer import Computer
+from yatzy.play.dealing import deals
+from yatzy.play.foresight import target_outlook
+from yatzy.play.games import Games
+from yatzy.play.positions import Start
+from yatzy.play.strategies import slack_of
+from yatzy.solver.chance_build import solve_chances
+from yatzy.solver.chances import Chances
+from yatzy.solver.goal import OUTLOOK
+from yatzy.solver.jit import Array
+from yatzy.solver.layout import States
+from yatzy.solver.moves import SCORE
+from yatzy.solver.plan import Plan
+
+
+class Seat(NamedTuple):
+    """A player who has been checked. It plays for a `target`, to beat some `rivals`, or else for the mean."""
+
+    strategy: str
+    start: Start
+    target: int | None
+    rivals: tuple[int, ...]  # their seats
+
+    @property
+    def has_goal(self) -> bool:
+        return self.target is not None or bool(self.rivals)
+
+
+class Contest:
+    """`endgame` has the chances of all the seats, if those were few enough to solve at the start."""
+
+    def __init__(
+        self, computer: Computer, seats: Sequence[Seat], count: int, endgame: Chances | None
+    ) -> None:
+        self._computer, self._seats, self._count = computer, seats, count
+        self._endgame, self._solved = endgame, set(range(len(seats)) if endgame else ())
+        self.games = [Games(computer, seat.strategy, seat.start, count) for seat in seats]
+        self.turns_by_outcome = np.zeros((len(seats), len(computer.rules.outcomes)), np.int64)
+
+    def play(self, seed: str, first_game: int) -> None:
+        dealers = [deals(f"{seed}:{i}", seat.start.card, first_game) for i, seat in enumerate(self._seats)]
+        while any(games.turns_left for games in self.games):
+            for number, (games, counts) in enumerate(zip(self.games, self.turns_by_outcome, strict=True)):
+                if games.turns_left:
+                    games.play_turn(next(dealers[number]), self._goals(number))
+                    counts += np.bincount(games.positions["move"] - SCORE, minlength=len(counts))
+
+    def _goals(self, number: int) -> Goals:
+        seat = self._seats[number]
+        slack = slack_of(seat.strategy, self.games[number].turns_left)
+        if not seat.has_goal or slack == inf or not (chances := self._chances({number, *seat.rivals})):
+            return NO_GOALS
+        if seat.target is not None:
+            return Goals(chances, target_outlook(seat.target).repeat(self._count, axis=0), slack)
+        return Goals(chances, self._outlooks(chances, seat.rivals), slack)
+
+    def _chances(self, numbers: set[int]) -> Chances | None:
+        """Without a table, one endgame serves all the games, once all these seats have reached theirs."""
+        computer = self._computer
+        if table := computer.chance_table:
+            return table.chances
+        if not numbers <= self._solved:
+            if any(self.games[number].turns_left > computer.endgame_turns for number in numbers):
+                return None
+            self._solved |= numbers
+            roots = zip(*(self.games[number].states for number in self._solved), strict=True)
+            self._endgame = solve_chances(Plan(computer.compiled, States(*map(np.concatenate, roots))))
+        return self._endgame
+
+    def _outlooks(self, chances: Chances, numbers: Sequence[int]) -> Array:
+        outlooks = np.empty((self._count, len(numbers)), OUTLOOK)
+        outlooks["shares_ties"] = True
+        for column, games in zip(outlooks.T, (self.games[number] for number in numbers), strict=True):
+            curves = chances.curve_of(self._computer.compiled.layout, games.states)
+            column["curve"][games.positions["game"]], column["total"] = curves, games.totals
+        return outlooks

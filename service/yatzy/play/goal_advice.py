@@ -1,0 +1,75 @@
+"""Advice for a goal: the advice for the mean, with each move's chance and in that order."""
+
+import numpy as np
+from msgspec.structs import replace
+from numba import float64
+
+from yatzy.play.advice import Advice, advise, rate_every_move
+from yatzy.play.choice import CHANCE_TIE, GOALS, Goals, choose, list_choices, shown, value_next
+from yatzy.play.computer import Computer
+from yatzy.play.declarations import Declaration, rate_declarations
+from yatzy.play.explanation import explain as with_outcomes
+from yatzy.play.foresight import estimate, foresee
+from yatzy.play.positions import POSITION, Start, as_array, roll_of
+from yatzy.play.strategies import slack_of
+from yatzy.rules.goal import Goal
+from yatzy.rules.position import Position
+from yatzy.solver.compiled import RULES
+from yatzy.solver.jit import Array, array, i64, kernel
+from yatzy.solver.moves import SCORE, list_moves
+from yatzy.solver.table import TABLE, Table
+from yatzy.solver.turn import maximise
+from yatzy.solver.workspace import WORKSPACE
+
+
+@kernel(array(RULES), array(WORKSPACE), TABLE, GOALS, float64, array(POSITION), array("f4"))
+def rate_chances(
+    record: Array, workspace: Array, table: Table, goals: Goals, margin: float, positions: Array, out: Array
+) -> float:
+    """Set the one position's `move`, and fill `out[move]`. Returns the best chance, which ties all get."""
+    rules, work, position = record[0], workspace[0], positions[0]
+    _, rolls_left = value_next(rules, table, goals, work, positions, i64(0))
+    maximise(rules, work, rolls_left)
+    lane, roll = i64(position.lane), roll_of(rules, position.dice)
+    count, highest = list_choices(rules, work, lane, roll, rolls_left, goals.slack)
+    position.move = choose(rules, work, lane, roll, count, highest, margin)
+    count, best = list_moves(rules, work, lane + 1, roll, rolls_left)
+    for index in range(count):
+        out[work.moves[index]] = best if work.values[index] >= best - CHANCE_TIE else work.values[index]
+    return best
+
+
+def advise_for_goal(
+    computer: Computer, name: str, position: Position, goal: Goal, limit: int, explain: bool = False
+) -> Advice:
+    card, start = position.scorecard, Start.of(position)
+    if not (foresight := foresee(computer, card, goal)):
+        advice = advise(computer, name, start.packed(), limit)
+        prospect = estimate(
+            computer, start, advice.options[0].expected_score if advice.options else None, goal
+        )
+        advice = replace(advice, chance=prospect.chance, exact=False)
+        return with_outcomes(computer, position, advice) if explain else advice
+    computer, goals, exact = foresight
+    strategy, packed = computer.strategy(name), as_array([start.packed()])
+    chances = np.empty(SCORE + len(computer.rules.outcomes), np.float32)
+    settling = goals._replace(slack=slack_of(name, card.turns_left))
+    best_chance = computer.run_for_goals(
+        rate_chances, strategy.table, settling, strategy.margin, packed, chances
+    )
+    numbers, moves = rate_every_move(computer, packed.tobytes())
+    best, *options = (
+        replace(move, chance=shown(chance))
+        for move, chance in zip(moves, chances[numbers].tolist(), strict=True)
+    )
+    options.sort(key=lambda move: (move.chance, move.expected_score, move == best), reverse=True)
+    advice = Advice(best, tuple(options[:limit]), shown(best_chance), exact)
+    return with_outcomes(computer, position, advice, goals) if explain else advice
+
+
+def declare_for_goal(computer: Computer, start: Start, goal: Goal) -> Declaration:
+    if foresight := foresee(computer, start.card, goal):
+        (options,) = rate_declarations(foresight.computer, [start], foresight.goals)
+        return Declaration(options, options[0].chance, foresight.exact)
+    (options,) = rate_declarations(computer, [start])
+    return Declaration(options, estimate(computer, start, options[0].expected_score, goal).chance, False)

@@ -1,0 +1,118 @@
+"""Which states can follow from some cards, and how much it takes to solve their chances."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from yatzy.rules.ruleset import RuleSet
+from yatzy.solver.chances import list_exits
+from yatzy.solver.compiled import RULES, CompiledRules, Rules
+from yatzy.solver.jit import Array, array, first_open, i64, inlined, kernel
+from yatzy.solver.lanes import LANES
+from yatzy.solver.lattice import nodes_of_size
+from yatzy.solver.layout import Level, States
+from yatzy.solver.workspace import WORKSPACE, this_thread
+
+_SAVING = 1.7  # times the work of a roll, since the outcomes enter anew at each
+
+
+@inlined
+def row_shape(rules: Rules, filled: int) -> tuple[int, int]:
+    """A row's width, and how many of its states have no saved rolls."""
+    width = i64(rules.upper_states[filled & rules.upper_categories, 0].width)
+    return width, width * (2 if filled & rules.arming else 1)
+
+
+@inlined
+def state_at(rules: Rules, filled: int, index: int, width: int) -> tuple[int, int]:
+    """An upper total for one of those states, and whether it is armed."""
+    return i64(rules.slot_total[filled & rules.upper_categories, index % width]), index // width
+
+
+@kernel(array(RULES), array(WORKSPACE), array("u4"), array("i8"), array("?"))
+def spread(record: Array, workspace: Array, start: Array, rows: Array, reached: Array) -> None:
+    """Mark the states that follow from marked ones. The `rows` come in the order of play."""
+    rules, work = record[0], workspace[0]
+    for filled in rows:
+        (width, states), playable = row_shape(rules, filled), i64(first_open(rules.tiers, filled))
+        for index in range(states):
+            if reached[start[filled] + index]:
+                upper, armed = state_at(rules, filled, index, width)
+                for way in work.exits[: list_exits(rules, start, work, filled, upper, armed, playable)]:
+                    reached[way.state] = True
+
+
+class Plan:
+    """The `levels` from the earliest root's to the full card's, with their states numbered from `start`.
+
+    One evaluation serves every count of saved rolls, so only the states without any are marked `reached`.
+    """
+
+    def __init__(self, compiled: CompiledRules, roots: States) -> None:
+        self.compiled, self.levels = compiled, list(_levels(compiled, roots))
+        rows, sizes = (np.concatenate([level[field] for level in self.levels]) for field in (0, 1))
+        self.start = np.zeros(compiled.rules.everything + 1, np.uint32)
+        self.start[rows] = sizes.cumsum() - sizes
+        self.reached = np.zeros(sizes.sum(), bool)
+        unsaved = roots._replace(saved_rolls=np.zeros_like(roots.saved_rolls))
+        self.reached[self.start[roots.filled] + compiled.layout.index_in_row(unsaved)] = True
+        spread.run(compiled.record, this_thread.workspace, self.start, rows, self.reached)
+
+    def room(self, level: Level) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """By row: how many values each of its curves may need, and all of them together."""
+        first = self.start[level.filled]
+        reached = self.reached[first[0] : first[-1] + level.sizes[-1]]
+        length = curve_length(self.compiled.rules, level.filled)
+        return length, length * np.add.reduceat(reached, first - first[0], dtype=np.intp) * level.saved_layers
+
+    @property
+    def work(self) -> float:
+        """At most, in evaluations of a turn with five dice and three rolls. One takes about a microsecond."""
+        rules, work = self.compiled.rules, 0.0
+        for turns_left, level in enumerate(reversed(self.levels)):
+            evaluations = int(self.room(level)[1].sum()) / (LANES * level.saved_layers)
+            rolls = (rules.rolls + level.saved_layers - 1) * (turns_left if rules.declared_by else 1)
+            work += evaluations * max(3, rolls) / 3 * (turns_left > 0)
+        return (
+            work
+            * (_SAVING if rules.saving else 1)
+            * nodes_of_size(max(5, rules.dice)).stop
+            / nodes_of_size(5).stop
+        )
+
+
+def _levels(compiled: CompiledRules, roots: States) -> Iterator[Level]:
+    rules, played = compiled.rules, np.bitwise_count(roots.filled)
+    categories = 1 << np.arange(len(rules.categories))
+    rows, layers = np.zeros(0, np.intp), 0
+    for turns in range(played.min(), len(rules.categories) + 1):
+        here = played == turns
+        rows = np.union1d(rows, roots.filled[here])
+        layers = max(layers, int(roots.saved_rolls[here].max(initial=0)) + 1)
+        yield compiled.layout.level(rows, layers)
+        playable = np.zeros_like(rows)
+        for tier in reversed(rules.tiers):
+            playable = np.where(tier & ~rows, tier & ~rows, playable)
+        rows = (rows[:, None] | categories)[playable[:, None] & categories != 0]
+        layers += rules.saved(rules.rolls - 1)
+
+
+def curve_length(rules: RuleSet, filled: NDArray[np.intp]) -> NDArray[np.intp]:
+    """More than these rows can still gain, in whole rows of lanes."""
+    extra_bonus = rules.joker.extra_bonus if rules.joker else 0
+    gain = np.where(rules.upper_categories & ~filled, rules.bonus_for(rules.upper_headroom[0]), 0)
+    gain += np.unpackbits(
+        (~filled).astype("<u4").view(np.uint8).reshape(-1, 4), 1, len(rules.categories), "little"
+    ) @ np.add(rules.highest_points, extra_bonus)
+    lengths: NDArray[np.intp] = (gain // LANES + 1) * LANES
+    return lengths
+
+
+def table_room(compiled: CompiledRules) -> tuple[int, int]:
+    """The most values that a chance table can have, and that two neighbouring levels of it can."""
+    sizes = [
+        int(level.sizes @ curve_length(compiled.rules, level.filled)) for level in compiled.layout.levels()
+    ]
+    return sum(sizes), max(map(sum, pairwise(sizes)))
