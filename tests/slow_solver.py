@@ -75,6 +75,7 @@ class Card(NamedTuple):
     open: tuple
     upper: int
     armed: bool
+    total: int = 0  # only where a goal makes it matter
 
 
 UPPER_SECTION = {name: face(number) for number, name in enumerate(UPPER, 1)}
@@ -177,7 +178,7 @@ class SlowSolver:
             setattr(self, name, functools.cache(getattr(self, name)))
 
     def total(self, scorecard):
-        earned = self._card(scorecard).upper >= self.game.threshold
+        earned = sum(scorecard["scores"].get(category, 0) for category in UPPER) >= self.game.threshold
         return sum(scorecard["scores"].values()) + scorecard.get("extra_bonus", 0) + earned * self.game.bonus
 
     def value(self, scorecard):
@@ -256,6 +257,10 @@ class SlowSolver:
         return {outcome: np.array(rolls) for outcome, rolls in outcomes.items()}
 
     def _scored(self, card, category, points, extra, rolls_left):
+        after, gain = self._after(card, category, points, extra)
+        return gain + self._future(after, rolls_left if self.game.saving else 0)
+
+    def _after(self, card, category, points, extra):
         game = self.game
         after = Card(
             tuple(other for other in card.open if other != category),
@@ -263,13 +268,13 @@ class SlowSolver:
             card.armed or bool(game.joker and category == "yahtzee" and points),
         )
         bonus = game.bonus if card.upper < game.threshold == after.upper else 0
-        return points + extra + bonus + self._future(after, rolls_left if game.saving else 0)
+        return after, points + extra + bonus
 
     def _rolled(self, card, rolls_left, declared):
         """Points still to come, for each roll."""
         best = np.full(len(self.odds.rolls), -np.inf)
         # The upper total has no say in where dice may go.
-        for outcome, rolls in self._outcomes(card._replace(upper=0), declared).items():
+        for outcome, rolls in self._outcomes(card._replace(upper=0, total=0), declared).items():
             best[rolls] = np.maximum(best[rolls], self._scored(card, *outcome, rolls_left))
         if rolls_left:
             best = np.maximum(best, self._held(card, rolls_left, declared)[self.odds.allowed].max(axis=1))
@@ -289,3 +294,26 @@ class SlowSolver:
         if self.game.declarer == "player":
             return float((declared @ first_roll).max())
         return float(declared.min(axis=0) @ first_roll)
+
+
+class SlowGoalSolver(SlowSolver):
+    """Gives the best chance of a final total above `to_beat`, where that total itself counts as `tie`."""
+
+    def __init__(self, game, to_beat, tie=0):
+        super().__init__(game)
+        self.to_beat, self.tie = to_beat, tie
+
+    def total(self, scorecard):
+        return 0  # nothing is added to a chance
+
+    def _card(self, scorecard):
+        return super()._card(scorecard)._replace(total=super().total(scorecard))
+
+    def _scored(self, card, category, points, extra, rolls_left):
+        after, gain = self._after(card, category, points, extra)
+        return self._future(after._replace(total=card.total + gain), rolls_left if self.game.saving else 0)
+
+    def _future(self, card, saved_rolls):
+        if card.total > self.to_beat:
+            return 1.0
+        return super()._future(card, saved_rolls) if card.open else self.tie * (card.total == self.to_beat)

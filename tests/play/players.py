@@ -1,5 +1,7 @@
 """Whole games, played outside the kernels and without `Game`, on `dice[turn][roll]`."""
 
+from msgspec.structs import replace
+
 from tests.rules.cards import legal_points
 from yatzy import Position, Roll, Scorecard, Turn
 
@@ -19,14 +21,14 @@ def play_out(card, dice, move, declare):
     return turns, card
 
 
-def follow_advice(engine, strategy, card, dice):
+def follow_advice(engine, strategy, card, dice, **goal):
     def move(position):
-        best = engine.advise_batch([position], strategy=strategy)[0].best
+        best = engine.advise_batch([replace(position, **goal)], strategy=strategy)[0].best
         return best.category if best.action == "score" else best.hold
 
     def declare(card, first_roll):
         seen = first_roll if engine.rules.declared_by == "opponent" else None
-        return engine.declaration(card, dice=seen).options[0].category
+        return engine.declaration(card, dice=seen, **goal).options[0].category
 
     return play_out(card, dice, move, declare)
 

@@ -9,30 +9,9 @@ from tests.play.fairness import assert_fair, assert_uniform
 from tests.play.players import follow_advice
 from tests.rules.cards import card_of, lowest_scores, random_game
 from yatzy import Engine
-from yatzy.play import contest
 from yatzy.play.simulation import Player
 from yatzy.play.strategies import STRATEGIES
 from yatzy.rules.scorecard import Scorecard
-
-
-@pytest.fixture
-def dealt(monkeypatch):
-    """The dice of each step and player, as faces by turn, game, roll and place."""
-    steps = []
-
-    class Watched(contest.Games):
-        def __init__(self, computer, *arguments):
-            super().__init__(computer, *arguments)
-            self.places, self.seen = np.arange(computer.rules.dice), []
-            steps.append(self.seen)
-
-        def play_turn(self, deal, goals):
-            by_game = np.sort(self.positions, order="game")
-            self.seen.append(deal(by_game).T[..., None] >> 8 * self.places & 255)
-            return super().play_turn(deal, goals)
-
-    monkeypatch.setattr(contest, "Games", Watched)
-    return steps
 
 
 def simulate(engine, players, games, seed, target=None, threads=1):

@@ -1,7 +1,9 @@
 """Comparing the engine's advice with another solver's values."""
 
 import pytest
+from msgspec.structs import astuple
 
+from tests.slow_solver import SlowGoalSolver
 from yatzy.api.cards import card_json
 
 
@@ -36,3 +38,22 @@ def assert_agrees(engine, slow, positions, tolerance):
         values = {option.category: option.expected_score for option in options}
         assert values == pytest.approx(slow.declarations(card_json(card), first_roll), abs=tolerance)
         assert list(values.values()) == sorted(values.values(), reverse=rules.declared_by == "player")
+
+
+def assert_chances_agree(engine, game, position, to_beat, tied_with=()):
+    """For a target above `to_beat`, or against finished cards of that total, and to 0.00001."""
+    card, scorecard = position.scorecard, card_json(position.scorecard)
+    slow = SlowGoalSolver(game, to_beat, 1 / (1 + len(tied_with)) if tied_with else 0)
+    goal = {"opponents": tied_with} if tied_with else {"target": to_beat + 1}
+    advice = engine.advise(position.dice, position.rolls_left, card, declared=position.declared, **goal)
+    found, expected = {move_key(move): move.chance for move in advice.options}, slow_options(slow, position)
+    assert found == pytest.approx(expected, abs=1e-5), (position, goal)
+    assert (advice.chance, advice.best.chance, advice.exact) == (max(found.values()),) * 2 + (True,)
+    assert astuple(engine.chance(card, **goal)) == pytest.approx((slow.value(scorecard), True), abs=1e-5)
+    if engine.rules.declared_by:
+        first_roll = position.dice if engine.rules.declared_by == "opponent" else None
+        options = engine.declaration(card, dice=first_roll, **goal).options
+        values = {option.category: option.chance for option in options}
+        assert values == pytest.approx(slow.declarations(scorecard, first_roll), abs=1e-5)
+        assert list(values.values()) == sorted(values.values(), reverse=engine.rules.declared_by == "player")
+    return advice

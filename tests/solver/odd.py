@@ -14,6 +14,7 @@ from yatzy.play.computer import Computer, Kept
 from yatzy.play.engine import Engine
 from yatzy.rules.files import RuleFiles
 from yatzy.solver import build
+from yatzy.solver.chance_build import solve_chance_table
 from yatzy.solver.compiled import CompiledRules
 
 
@@ -98,6 +99,12 @@ def solved(rules, threads=1):
         if rules.id.endswith("-packed"):
             patch.setattr(build, "PACKED_ABOVE", 0)
         return Engine(Computer(compiled, Kept(build.solve(compiled, threads))), threads)
+
+
+def with_chance_table(engine, threads=1):
+    compiled = engine.computer.compiled
+    table = Kept(solve_chance_table(compiled, threads))
+    return Engine(Computer(compiled, Kept(engine.computer.table), table), threads)
 
 
 def load_files(texts):
