@@ -3,18 +3,21 @@
 import shutil
 import sys
 
-from benchmarks import commands, figures, hardship, library, serving
+from benchmarks import commands, figures, goals, hardship, library, serving
 
 SECTIONS = {
     section.__name__: section
     for section in (
         commands.solving,
         commands.maxi,
+        goals.chance_tables,
         commands.simulating,
+        goals.winning,
         library.python,
         commands.starting,
         serving.serving,
         serving.rule_sets,
+        goals.goal_requests,
         hardship.hardship,
         hardship.costly_cards,
         hardship.small_jobs,

@@ -19,6 +19,7 @@ from tests.operation.processes import yatzy
 from tests.server import CACHE, Server, environment
 
 DATA = CACHE / "maxi"  # where `make test-maxi` keeps its tables too
+BARE = CACHE / "bare"  # with no chance table, and none for Maxi
 MAXI = {"maxi-yatzy-no-saving": 1.5, "maxi-yatzy-75-no-saving": 1.5, "maxi-yatzy": 8, "maxi-yatzy-75": 8}
 
 
@@ -112,7 +113,7 @@ def starting():
 
     def cold():
         with tempfile.TemporaryDirectory() as directory:
-            return ready(Path(directory), NUMBA_CACHE_DIR=None)
+            return ready(Path(directory), NUMBA_CACHE_DIR=None, chance_tables=None)
 
     def memory(workers):
         with Server(DATA, workers=workers) as server:
@@ -122,11 +123,14 @@ def starting():
             return megabytes(server)
 
     run("tables build")
+    run("tables build --chances yatzy")
     seconds, large = alternate(3, cold=cold, warm=lambda: ready(DATA)), len(list(DATA.glob("tables/maxi*")))
     one, four = memory(1), memory(4)
     targets("Starting")
-    target("Cold start", "compiles, and builds 16 tables", seconds["cold"], " s", at_most=20)
-    target("Warm start", f"with {large} Maxi tables", seconds["warm"], " s", at_most=2)
+    target(
+        "Cold start", "compiles, and builds 16 tables and a chance table", seconds["cold"], " s", at_most=35
+    )
+    target("Warm start", f"with {large} Maxi tables and that one", seconds["warm"], " s", at_most=2)
     figures = f"{one:,.0f} MB with one, {four:,.0f} MB with four (PSS after load)"
     target("Each added worker", figures, (four - one) / 3, " MB", at_most=60)
 
@@ -151,6 +155,8 @@ def commands():
             f"simulate --games 100000 --ruleset {name}"
             for name in ("yahtzee", "yatzy-forced", "yatzy-sabotage")
         ),
+        "simulate --games 100000 --strategy optimal --goal win --strategy optimal --goal mean",
+        "simulate --games 100000 --ruleset yahtzee --goal target --target 250",
         "simulate --games 100000 --ruleset maxi-yatzy --strategy classic",
     ):
         result = run(command)

@@ -15,13 +15,18 @@ def row(*cells):
     print("|", " | ".join(map(str, cells)), "|", flush=True)
 
 
-def target(name, figures, value, unit="x", at_least=None, at_most=None):
-    """A row of the targets' table."""
+def goal_of(name, value, unit="x", at_least=None, at_most=None):
+    """The target in words, and whether the value misses it."""
     met = value >= at_least if at_most is None else value <= at_most
-    goal = f"at least {at_least}" if at_most is None else f"at most {at_most}"
-    row(name, figures, f"**{value:.3g}{unit}**", f"{goal}{unit}" + ("" if met else ", MISSED"))
     if not met:
         missed.append(name)
+    goal = f"at least {at_least}" if at_most is None else f"at most {at_most}"
+    return f"{goal}{unit}" + ("" if met else ", MISSED")
+
+
+def target(name, figures, value, unit="x", **limit):
+    """A row of the targets' table."""
+    row(name, figures, f"**{value:.3g}{unit}**", goal_of(name, value, unit, **limit))
 
 
 def targets(title):

@@ -10,7 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.commands import DATA
+from benchmarks.commands import BARE
 from benchmarks.figures import alternate, target, targets
 from benchmarks.load import CORES, clean, load, peak_megabytes, pin, processes
 from benchmarks.serving import one_core, rate
@@ -49,10 +49,11 @@ def repeat(data, statuses, server, advice):
         list(pool.map(client, range(4)))
 
 
-def troubles(requests, costly_cards):
+def troubles(requests, costly_cards, without_table):
     simulation, batch = (
         requests[name][0] for name in ("simulation at the limit", "batch of 1,000, `limit` 10")
     )
+    estimate, endgame, matches = without_table
     cookie = "Cookie: " + "a" * 8000
     return {
         "nothing else": lambda server, advice: None,
@@ -71,6 +72,9 @@ def troubles(requests, costly_cards):
         "4 clients with simulations at the limit": partial(repeat, raw(simulation), [200]),
         "4 clients with batches at the limit": partial(repeat, raw(batch), [200]),
         "4 clients with batches of the costliest cards": partial(repeat, raw(costly_cards), [200]),
+        "4 clients with goals that are estimated": partial(repeat, raw(estimate), [200]),
+        "4 clients with the costliest endgames": partial(repeat, raw(endgame), [200]),
+        "4 clients with simulations that solve endgames": partial(repeat, raw(matches), [200]),
         UNREAD_LOG: lambda server, advice: None,
     }
 
@@ -85,11 +89,17 @@ def hardship():
     with one_core() as service:
         requests = inputs.operations(service, inputs.play(service, "yatzy", 20))
         (costly_cards,) = inputs.last_turns(service, "yahtzee", 1000, costly=True)
+    match = {"ruleset": "yahtzee", "players": [{"goal": "win"}, {}]}
+    without_table = (
+        ("/v1/scorecard", {"ruleset": "yahtzee", "opponents": [{}] * 5}),
+        ("/v1/advice", inputs.costliest_endgames()[0]),
+        ("/v1/simulations", match),
+    )
     targets("Advice p99 on 16 connections, while the one worker also has")
     peaks = {}
-    for name, trouble in troubles(requests, costly_cards).items():
+    for name, trouble in troubles(requests, costly_cards, without_table).items():
         scene = "os.dup2(os.pipe()[1], 2)" if name == UNREAD_LOG else ""
-        with Server(DATA, yatzy("serve", after=scene)) as server, ThreadPoolExecutor() as pool:
+        with Server(BARE, yatzy("serve", after=scene)) as server, ThreadPoolExecutor() as pool:
             pin(server)
             advice = pool.submit(load, server, requests["advice"], SECONDS)
             pool.submit(beside_wrk, trouble, server, advice).result()

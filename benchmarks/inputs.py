@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections import defaultdict
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ class Games(NamedTuple):
     positions: list  # after every roll, shuffled
     scorings: list
     records: list  # a seed and its turns
+    cards: dict  # by the turns played
 
 
 def play(server, ruleset, count, seed=None):
     rules = server.get(f"/v1/rulesets/{ruleset}").json()
-    games = Games(ruleset, rules["strategies"][0], [], [], [])
+    games = Games(ruleset, rules["strategies"][0], [], [], [], defaultdict(list))
     for strategy in islice(cycle(rules["strategies"]), count):
         card, record = {"scores": {}, "saved_rolls": 0}, {"seed": seed or secrets.token_hex(8), "turns": []}
         for _ in rules["categories"]:
@@ -31,6 +33,7 @@ def play(server, ruleset, count, seed=None):
             games.scorings.append({**games.positions[-1], "category": turn["category"]})
             record["turns"].append({"rolls": turn["rolls"], "category": turn["category"]})
             card = turn["scorecard"]
+            games.cards[turn["turn"]].append(card)
         games.records.append(record)
     random.shuffle(games.positions)
     return games
@@ -46,6 +49,29 @@ def only(bodies, *keys):
 
 def advice(games, **extra):
     return posts("/v1/advice", games, games.positions, **{"strategy": games.strategy} | extra)
+
+
+def with_goals(games, opponents=0, finished=False):
+    """A target near a usual total, or opponents from other games who have had this turn or are about to."""
+    last = games.cards[max(games.cards)]
+
+    def goal(card):
+        if not opponents:
+            return {"target": sum(random.choice(last)["scores"].values()) + 35}
+        played = len(card["scores"])
+        cards = last if finished else games.cards[played + 1] + games.cards.get(played, [])
+        return {"opponents": random.choices(cards, k=opponents)}
+
+    return games._replace(positions=[each | goal(each["scorecard"]) for each in games.positions])
+
+
+def costliest_endgames():
+    """In `yatzy`: each of six players has five upper categories open, and can still earn the bonus."""
+    lower = "one_pair two_pairs three_of_a_kind four_of_a_kind small_straight large_straight full_house yatzy"
+    scores = dict.fromkeys(lower.split(), 0) | {"chance": 20}
+    faces = enumerate(("ones", "twos", "threes", "fours", "fives", "sixes"), 1)
+    own, *others = ({"scores": scores | {name: 3 * face}} for face, name in faces)
+    return [{"dice": [1, 2, 3, 3, 5], "rolls_left": 2, "scorecard": own, "opponents": others}]
 
 
 def batches(games, size, limit=1):
@@ -93,20 +119,28 @@ def operations(server, games):
     seed = server.get(f"/v1/daily/2024-01-01?ruleset={ruleset}").json()["seed"]
     finished = only(play(server, ruleset, 2, seed).records, "turns")
     first_rolls = only(games.positions, "scorecard", *["dice"] * (rules["declared_by"] == "opponent"))
+    rivals = with_goals(games, opponents=1)
+    matches = only(rivals.positions, "scorecard", "opponents")
+    to_win = [{"strategy": games.strategy, "goal": goal} for goal in ("win", "mean")]
     return {
         "rule set": [(f"/v1/rulesets/{ruleset}", None)],
         "points": [(f"/v1/rulesets/{ruleset}/points", None)],
         "score": posts("/v1/score", games, games.scorings),
         "categories": posts("/v1/categories", games, only(games.positions, "dice", "scorecard", "declared")),
+        "categories, `odds`": posts("/v1/categories", games, games.positions, odds=True),
         "scorecard": posts("/v1/scorecard", games, cards),
+        "scorecard, an opponent": posts("/v1/scorecard", games, matches),
         "advice": advice(games),
         "advice, `classic`": advice(games, strategy="classic"),
         "advice, `explain`": advice(games, explain=True) if games.strategy == "optimal" else [],
+        "advice, an opponent": advice(rivals),
         "batch of 10": batches(games, 10),
+        "batch of 10, an opponent": batches(rivals, 10),
         "batch of 1,000": batches(games, 1000),
         "batch of 1,000, `limit` 10": batches(games, 1000, 10),
         "declaration": posts("/v1/declaration", games, first_rolls) if rules["declared_by"] else [],
         "computer turn": posts("/v1/computer-turn", games, cards, strategy=games.strategy),
+        "computer turn, an opponent": posts("/v1/computer-turn", games, matches, strategy=games.strategy),
         "dice": [(f"/v1/dice?ruleset={ruleset}", None)],
         "review of 1 turn": reviews(games, 1),
         "review of a game": reviews(games),
@@ -114,4 +148,5 @@ def operations(server, games):
         "verify": posts("/v1/daily/2024-01-01/verify", games, finished),
         "simulation of 100": simulation(games, 100),
         "simulation at the limit": simulation(games, rules["max_simulated_games"]),
+        "simulation to win, by default": posts("/v1/simulations", games, [{"players": to_win}]),
     }

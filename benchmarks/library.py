@@ -39,7 +39,7 @@ def microseconds(function, calls):
 
 
 def python():
-    engine, solver = yatzy.load("yatzy"), peer()
+    engine, solver = yatzy.load("yatzy", chances=True), peer()
     games, positions = play(engine, 200)
     plain = [(dice, left, dict(card.scores)) for dice, left, card in positions]
     situations = [(peers.situation(*position),) for position in plain]
@@ -69,6 +69,12 @@ def python():
         "`advise`, `limit` 1": microseconds(lambda *position: engine.advise(*position, limit=1), positions),
         "`advise`, `explain`": microseconds(
             lambda *position: engine.advise(*position, explain=True), positions
+        ),
+        "`advise`, an opponent": microseconds(
+            lambda *each: engine.advise(*each, opponents=each[2:]), positions
+        ),
+        "`categories`, `odds`": microseconds(
+            lambda dice, left, card: engine.categories(dice, card, rolls_left=left, odds=True), positions
         ),
         "`advise_batch` of 1,000": microseconds(engine.advise_batch, [(batch,)] * 20),
         "`computer_turn`": microseconds(engine.computer_turn, [position[2:] for position in positions]),

@@ -54,7 +54,7 @@ def pin(server):
 def megabytes(server):
     """Proportional set size, less the mapped tables: the kernel pages those in and out as it likes."""
     maps = [mapping for process in processes(server) for mapping in process.memory_maps()]
-    return sum(mapping.pss for mapping in maps if not mapping.path.endswith(".table")) / 1e6
+    return sum(mapping.pss for mapping in maps if not mapping.path.endswith((".table", ".chances"))) / 1e6
 
 
 def peak_megabytes(status):

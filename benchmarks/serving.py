@@ -13,8 +13,8 @@ FAMILIES = ("yatzy", "yahtzee", "yatzy-half-forced", "yatzy-sabotage", "maxi-yat
 
 
 @contextmanager
-def one_core(peer=None):
-    with Server(DATA, peers.command(peer)) if peer else Server(DATA) as server:
+def one_core(peer=None, data_dir=DATA):
+    with Server(DATA, peers.command(peer)) if peer else Server(data_dir) as server:
         pin(server)
         yield server
 

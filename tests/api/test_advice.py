@@ -1,6 +1,6 @@
 import pytest
 
-from yatzy.api.endpoints.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.batches import MAX_BATCH_MOVES, MAX_POSITIONS
 from yatzy.api.gate import Gate
 from yatzy.monitoring.counts import Counts
 

@@ -4,10 +4,11 @@ import re
 
 from tests.api.contract import OPERATIONS
 from tests.server import ROOT
-from yatzy.api.endpoints.advice import MAX_BATCH_MOVES, MAX_POSITIONS
+from yatzy.api.batches import MAX_BATCH_MOVES, MAX_BATCH_SOLVES, MAX_POSITIONS
 from yatzy.api.problems import STATUSES
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 from yatzy.play.simulation import MAX_PLAYERS
+from yatzy.rules.goal import MAX_OPPONENTS
 from yatzy.rules.position import REASONS
 
 
@@ -38,5 +39,10 @@ def test_limits():
         ("Body of a batch", f"{MAX_BATCH_BYTES:,} bytes"),
         ("Positions in a batch", f"{MAX_POSITIONS:,}"),
         ("Positions times limit", f"{MAX_BATCH_MOVES:,}"),
+        (
+            "Positions in a batch with goals and no chance table",
+            f"{MAX_BATCH_SOLVES}, or more if they are late",
+        ),
+        ("Opponents", f"{MAX_OPPONENTS}"),
         ("Players in a simulation", f"{MAX_PLAYERS}"),
     }

@@ -3,7 +3,7 @@ import pytest
 from tests.api.contract import Api
 from tests.play.test_goals import SCORES_OF_233
 from tests.solver.odd import with_chance_table
-from yatzy.api.endpoints.advice import MAX_BATCH_SOLVES
+from yatzy.api.batches import MAX_BATCH_SOLVES
 
 CARD, LEADER = {"scores": SCORES_OF_233}, {"scores": SCORES_OF_233 | {"chance": 29}}
 LAST_TURN = {"dice": [6, 6, 6, 5, 5], "rolls_left": 2, "scorecard": CARD}
@@ -41,8 +41,9 @@ def test_too_early_each_move_has_a_null_chance(api):
 
 
 def test_a_scorecard_has_its_chance(api):
-    summary = api.post("/v1/scorecard", scorecard=LEADER, opponents=[LEADER] * 3)
-    assert (summary["chance"], summary["exact"]) == (0.25, True)
+    for others in range(1, 6):
+        summary = api.post("/v1/scorecard", scorecard=LEADER, opponents=[LEADER] * others)
+        assert (summary["chance"], summary["exact"]) == (round(1 / (1 + others), 6), True)
     assert api.post("/v1/scorecard", scorecard=CARD, target=238)["chance"] == 1
 
 

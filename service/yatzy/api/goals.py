@@ -11,8 +11,9 @@ from yatzy.api.service import Service
 from yatzy.errors import Refusal, invalid
 from yatzy.play.advice import Advice
 from yatzy.play.declarations import Declaration
+from yatzy.play.endgames import MOST_WORK
 from yatzy.play.engine import Engine
-from yatzy.play.foresight import MOST_WORK, goal_work
+from yatzy.play.foresight import goal_work
 from yatzy.rules.goal import MAX_OPPONENTS, Goal, as_goal, not_opponents
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask import Response, current_app, request
 from flask_smorest import Blueprint
@@ -17,6 +17,16 @@ from yatzy.api.writing import as_json
 
 View = Callable[..., Any]
 _LARGE_BATCH_BYTES = 32 * 1024  # a batch of this size can have the most positions
+
+
+class OutOfLine(NamedTuple):
+    """From the view of a batch: the rest of its work, which would keep the next batch waiting too long."""
+
+    finish: Callable[[], object]
+
+
+def _send(result: object) -> Response:
+    return result if isinstance(result, Response) else Content(as_json(result)).send()
 
 
 class Resource(Blueprint):  # type: ignore[misc]
@@ -50,9 +60,8 @@ class Resource(Blueprint):  # type: ignore[misc]
                 documented = self.alt_response(status, response_name(status))(documented)
             documented = self.doc(operationId=operation_id, **doc)(documented)
 
-            def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> Response:
-                result = view(service, load_body(parse_json(raw)) if load_body else fields, **path)
-                return result if isinstance(result, Response) else Content(as_json(result)).send()
+            def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> object:
+                return view(service, load_body(parse_json(raw)) if load_body else fields, **path)
 
             @wraps(documented)
             def serve(**path: str) -> Response:
@@ -62,10 +71,13 @@ class Resource(Blueprint):  # type: ignore[misc]
                 fields = load_query(parse_query(text)) if text else no_query
                 raw = read_body(environ, MAX_BATCH_BYTES if batch else MAX_BODY_BYTES) if body else b""
                 if not batch:
-                    return answer(service, fields, raw, path)
-                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES) as step, step():
-                    require_room_for_answer()
-                    return answer(service, fields, raw, path)
+                    return _send(answer(service, fields, raw, path))
+                with service.batches.admit(len(raw) / _LARGE_BATCH_BYTES) as step:
+                    with step():
+                        require_room_for_answer()
+                        if not isinstance(result := answer(service, fields, raw, path), OutOfLine):
+                            return _send(result)
+                    return _send(result.finish())
 
             self.route(rule, methods=["POST" if body else "GET"])(serve)
             return view

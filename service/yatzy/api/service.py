@@ -14,6 +14,7 @@ from yatzy.rules.goal import MAX_OPPONENTS
 
 SIMULATIONS_AT_ONCE = 4
 BATCHES_AT_ONCE = 17
+SOLVING_BATCHES_AT_ONCE = 4
 ENDGAMES_AT_ONCE = 64
 
 
@@ -25,7 +26,10 @@ class Service:
         self.metrics = Metrics(routes, engines, dealer.key_id)
         self.simulations = Gate("simulation", SIMULATIONS_AT_ONCE, self.metrics.shed)
         self.batches = Gate("batch", BATCHES_AT_ONCE, self.metrics.shed)
+        self.solving_batches = Gate("batch", SOLVING_BATCHES_AT_ONCE, self.metrics.shed)
         self.endgames = Gate("endgame", ENDGAMES_AT_ONCE, self.metrics.shed)
+        for engine in engines.values():  # worked out once, and not by each worker while requests wait
+            _ = engine.computer.endgame_turns
 
     def named(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
         if ruleset not in self.engines:

@@ -11,7 +11,7 @@ from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, 
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import Chances, ChanceTable
 from yatzy.solver.compiled import CompiledRules
-from yatzy.solver.horizon import endgame_work
+from yatzy.solver.horizon import work_by_turns_left
 from yatzy.solver.jit import Kernel
 from yatzy.solver.moves import SCORE
 from yatzy.solver.table import Table
@@ -91,13 +91,13 @@ class Computer:
         return kept.table if kept and not (kept.is_lost and kept.is_lost()) else None
 
     @cached_property
-    def endgame_work(self) -> tuple[float, ...]:
-        return endgame_work(self.compiled)
+    def work_by_turns_left(self) -> tuple[float, ...]:
+        return work_by_turns_left(self.compiled)
 
     @property
     def endgame_turns(self) -> int:
         """A card with at most so many turns left is small enough to solve within a request."""
-        return len(self.endgame_work) - 1
+        return len(self.work_by_turns_left) - 1
 
     def run_for_goals(self, kernel: Kernel, table: Table, goals: Goals, *arguments: Any) -> Any:
         result = self.run(kernel, table, goals, *arguments)

@@ -9,8 +9,8 @@ import numpy as np
 from yatzy.play.choice import NO_GOALS, Goals
 from yatzy.play.computer import Computer
 from yatzy.play.dealing import deals
-from yatzy.play.foresight import target_outlook
 from yatzy.play.games import Games
+from yatzy.play.outlooks import outlook_of_target
 from yatzy.play.positions import Start
 from yatzy.play.strategies import slack_of
 from yatzy.solver.chance_build import solve_chances
@@ -60,7 +60,7 @@ class Contest:
         if not seat.has_goal or slack == inf or not (chances := self._chances({number, *seat.rivals})):
             return NO_GOALS
         if seat.target is not None:
-            return Goals(chances, target_outlook(seat.target).repeat(self._count, axis=0), slack)
+            return Goals(chances, outlook_of_target(seat.target)[None].repeat(self._count, axis=0), slack)
         return Goals(chances, self._outlooks(chances, seat.rivals), slack)
 
     def _chances(self, numbers: set[int]) -> Chances | None:

@@ -1,4 +1,7 @@
-"""A card's curve when nothing exact is known of it: from a sample of games that are played for the mean."""
+"""Outlooks when nothing exact is known: from samples of games that are played for the mean."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,17 +9,25 @@ from numpy.typing import NDArray
 from yatzy.play.computer import Computer
 from yatzy.play.dealing import deals
 from yatzy.play.games import Games, game_work
+from yatzy.play.outlooks import chance_against, outlook_of_target
 from yatzy.play.positions import Start
-from yatzy.rules.ruleset import RuleSet
-from yatzy.solver.chances import CERTAIN
+from yatzy.rules.goal import Goal
+from yatzy.rules.scorecard import Scorecard
+from yatzy.solver.chances import CERTAIN, MARGIN, NO_CHANCES, Chances
+from yatzy.solver.goal import OUTLOOK
+from yatzy.solver.jit import Array
 
 _WORK = 4e7  # for all the cards of a request, in the units of `game_work`
 _FEWEST_GAMES = 16
 
 
-def sample_size(rules: RuleSet, turns_left: int) -> int:
-    """For each card, where all of them together have so many turns left."""
-    return max(_FEWEST_GAMES, int(_WORK / game_work(rules) * len(rules.categories) / max(1, turns_left)))
+class Unsolved(NamedTuple):
+    start: Start
+    expected_score: float | None
+
+    @classmethod
+    def of(cls, computer: Computer, card: Scorecard) -> "Unsolved":
+        return cls(Start(card), computer.expected_score(card))
 
 
 def can_estimate(computer: Computer) -> bool:
@@ -24,17 +35,44 @@ def can_estimate(computer: Computer) -> bool:
     return bool(computer.table or not computer.rules.declared_by)
 
 
-def estimate_curve(computer: Computer, start: Start, count: int, mean: float | None) -> NDArray[np.uint16]:
-    """The share of `count` games that gain 1 point or more, 2 or more and so on, on a scale up to CERTAIN.
+def estimate_chance(computer: Computer, player: Unsolved, goal: Goal) -> float | None:
+    if not can_estimate(computer):
+        return None
+    everyone = [player, *(Unsolved.of(computer, card) for card in goal.opponents)]
+    chances, outlooks = estimate_outlooks(computer, everyone, NO_CHANCES)
+    return chance_against(
+        chances, outlooks[:1], outlooks[1:] if goal.opponents else outlook_of_target(goal.total)
+    )
 
-    The dice are always the same, so replicas agree, and so do equal cards. If the true `mean` of the final
-    total is known, the games are weighted to match it, which removes most of the sample's error.
+
+def estimate_outlooks(
+    computer: Computer, players: Sequence[Unsolved], known: Chances
+) -> tuple[Chances, Array]:
+    """The `known` chances with these players' curves added, and their outlooks."""
+    rules, turns = computer.rules, sum(player.start.card.turns_left for player in players)
+    count = max(_FEWEST_GAMES, int(_WORK / game_work(rules) * len(rules.categories) / max(1, turns)))
+    values, outlooks = [known.values], []
+    for player in players:
+        curve = _sample_curve(computer, player, count)
+        outlooks.append(((sum(map(len, values)), 0, len(curve)), player.start.card.total, True))
+        values.append(curve)
+    extended = known._replace(values=np.concatenate([*values, np.zeros(MARGIN, np.uint16)]))
+    return extended.read_only(), np.array(outlooks, OUTLOOK)
+
+
+def _sample_curve(computer: Computer, player: Unsolved, count: int) -> NDArray[np.uint16]:
+    """The share of `count` games that gain 1 point or more, 2 or more and so on.
+
+    The dice are always the same, so replicas agree, and so do equal cards. If the expected score is known,
+    the games are weighted to match it, which removes most of the sample's error.
     """
+    start, expected = player
     games = Games(computer, computer.strategies[0], start, count)
     for deal in deals("estimate", start.card):
         games.play_turn(deal)
     totals, weights = games.positions["total"], np.ones(count)
-    if mean is not None and (variance := totals.var()):
-        weights = np.maximum(0, 1 + (mean - totals.mean()) * (totals - totals.mean()) / variance)
+    if expected is not None and (variance := totals.var()):
+        weights = np.maximum(0, 1 + (expected - totals.mean()) * (totals - totals.mean()) / variance)
     at_least = np.bincount(totals - start.card.total, weights)[::-1].cumsum()[::-1]
-    return np.rint(at_least[1:] / at_least[0] * CERTAIN).astype(np.uint16)  # type: ignore[no-any-return]
+    curve: NDArray[np.uint16] = np.rint(at_least[1:] / at_least[0] * CERTAIN).astype(np.uint16)
+    return curve

@@ -8,8 +8,9 @@ from yatzy.play.advice import Advice, advise, rate_every_move
 from yatzy.play.choice import CHANCE_TIE, GOALS, Goals, choose, list_choices, shown, value_next
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import Declaration, rate_declarations
+from yatzy.play.estimates import Unsolved, estimate_chance
 from yatzy.play.explanation import explain as with_outcomes
-from yatzy.play.foresight import estimate, foresee
+from yatzy.play.foresight import foresee
 from yatzy.play.positions import POSITION, Start, as_array, roll_of
 from yatzy.play.strategies import slack_of
 from yatzy.rules.goal import Goal
@@ -45,10 +46,8 @@ def advise_for_goal(
     card, start = position.scorecard, Start.of(position)
     if not (foresight := foresee(computer, card, goal)):
         advice = advise(computer, name, start.packed(), limit)
-        prospect = estimate(
-            computer, start, advice.options[0].expected_score if advice.options else None, goal
-        )
-        advice = replace(advice, chance=prospect.chance, exact=False)
+        unsolved = Unsolved(start, advice.options[0].expected_score if advice.options else None)
+        advice = replace(advice, chance=estimate_chance(computer, unsolved, goal), exact=False)
         return with_outcomes(computer, position, advice) if explain else advice
     computer, goals, exact = foresight
     strategy, packed = computer.strategy(name), as_array([start.packed()])
@@ -72,4 +71,5 @@ def declare_for_goal(computer: Computer, start: Start, goal: Goal) -> Declaratio
         (options,) = rate_declarations(foresight.computer, [start], foresight.goals)
         return Declaration(options, options[0].chance, foresight.exact)
     (options,) = rate_declarations(computer, [start])
-    return Declaration(options, estimate(computer, start, options[0].expected_score, goal).chance, False)
+    chance = estimate_chance(computer, Unsolved(start, options[0].expected_score), goal)
+    return Declaration(options, chance, exact=False)

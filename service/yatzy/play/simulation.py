@@ -13,7 +13,7 @@ from yatzy.errors import invalid, unknown, within
 from yatzy.play import declarations
 from yatzy.play.computer import Computer
 from yatzy.play.contest import Contest, Seat
-from yatzy.play.foresight import MOST_WORK, small_plan, solve_plan
+from yatzy.play.endgames import solve_if_small
 from yatzy.play.games import game_work
 from yatzy.play.positions import Start
 from yatzy.play.statistics import NOT_KEPT, Simulation, Tally
@@ -95,8 +95,8 @@ class Simulator:
                 self._seats.append(_seat(player, player.scorecard or computer.empty_card, target, others))
         cards, self._endgame = [seat.start.card for seat in self._seats], None
         needs_endgame = may_solve(computer, players)
-        if needs_endgame and (plan := small_plan(computer, cards, MOST_WORK)):
-            computer, self._endgame = solve_plan(computer, plan)
+        if needs_endgame and (solved := solve_if_small(computer, cards)):
+            computer, self._endgame = solved
         self._computer, self.solves_endgames = computer, needs_endgame and not self._endgame
         for number, (seat, card) in enumerate(zip(self._seats, cards, strict=True)):
             with within("players", number):  # refused now, and not once the games are under way

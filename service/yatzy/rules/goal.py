@@ -25,6 +25,17 @@ class Goal(Struct, frozen=True):
         """Whether it is known what total it takes."""
         return not any(card.turns_left for card in self.opponents)
 
+    @property
+    def total(self) -> int:
+        """For a settled goal: the least that reaches it outright."""
+        return max(card.total for card in self.opponents) + 1 if self.target is None else self.target
+
+    @property
+    def tie(self) -> float:
+        """For a settled goal: what one point less counts for."""
+        totals = [card.total for card in self.opponents]
+        return 1 / (1 + totals.count(max(totals))) if totals else 0.0
+
 
 def not_opponents() -> Refusal:
     return invalid(f"Must be a list of at most {MAX_OPPONENTS} cards.", "opponents")

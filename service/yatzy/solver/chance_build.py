@@ -15,7 +15,7 @@ from numba import int64
 from yatzy.solver.chances import CERTAIN, CURVE, MARGIN, Chances, ChanceTable, chances_from, list_exits
 from yatzy.solver.compiled import NOBODY, RULES, CompiledRules, Rules
 from yatzy.solver.declared import value_declared_turn
-from yatzy.solver.horizon import endgame_work
+from yatzy.solver.horizon import work_by_turns_left
 from yatzy.solver.jit import Array, array, f32, first_open, i32, i64, inlined, kernel, routine, u64
 from yatzy.solver.lanes import LANES, load, store, where
 from yatzy.solver.lattice import NO_DICE
@@ -159,7 +159,7 @@ def solve_chance_table(
     """It does not depend on `threads`. `progress` hears of the states of its main part."""
     layout, levels = compiled.layout, compiled.layout.levels()
     whole_game, last_turns = (
-        Plan(compiled, layout.states_in(levels[index])) for index in (0, -len(endgame_work(compiled)))
+        Plan(compiled, layout.states_in(levels[index])) for index in (0, -len(work_by_turns_left(compiled)))
     )
     return ChanceTable(
         solve_chances(whole_game, 0, threads, progress), solve_chances(last_turns, 1 / 2, threads)

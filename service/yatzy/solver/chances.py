@@ -21,7 +21,7 @@ from yatzy.solver.layout import Layout, States
 from yatzy.solver.moves import members
 from yatzy.solver.workspace import Workspace
 
-CERTAIN = 2**16 - 1  # a stored chance of 1
+CERTAIN = 65520  # a stored chance of 1: the most that 16 bits hold and that up to six can share evenly
 CURVE = np.dtype([("start", "<u4"), ("low", "<u2"), ("high", "<u2")])
 MARGIN = LANES  # unused values at each end, so that a whole row of lanes can be loaded anywhere
 

@@ -12,8 +12,8 @@ from yatzy.solver.plan import Plan
 ENDGAME_WORK = 6000  # for one card, in the units of `Plan.work`
 
 
-def endgame_work(compiled: CompiledRules) -> tuple[float, ...]:
-    """The work of the costliest endgame, by the turns left, for as many as stay within ENDGAME_WORK."""
+def work_by_turns_left(compiled: CompiledRules) -> tuple[float, ...]:
+    """The work of the costliest endgame, for as many turns as stay within ENDGAME_WORK."""
     costs = [0.0]
     for turns in range(1, len(compiled.rules.categories) + 1):
         cost = max(Plan(compiled, card).work for card in _costly_cards(compiled, turns))

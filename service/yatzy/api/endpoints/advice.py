@@ -1,34 +1,24 @@
 """The best move, for one position or a thousand, and the best declaration."""
 
-import math
-from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-import msgspec
 from marshmallow import Schema, fields
 from marshmallow.validate import Length, Range
 from msgspec.structs import replace
 
 from yatzy.api import shapes
+from yatzy.api.batches import MAX_BATCH_MOVES, MAX_POSITIONS, answer_batch
 from yatzy.api.cards import read_card
-from yatzy.api.gate import give_way
-from yatzy.api.goals import read_goal, solve, with_goal, with_null_chances
+from yatzy.api.goals import read_goal, with_goal, with_null_chances
 from yatzy.api.reading import Fields
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
-from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.engine import Engine
-from yatzy.play.foresight import MOST_WORK, goal_work
 from yatzy.rules import position
 from yatzy.rules.format import Flag
-
-MAX_POSITIONS = 1000
-MAX_BATCH_MOVES = 10_000
-MAX_BATCH_SOLVES = 100
-_CHUNK = 32  # positions between chances for other requests
 
 resource = Resource("advice", __name__, url_prefix="/v1", description="The best move, by exact expectimax.")
 
@@ -121,41 +111,6 @@ def _read_position(engine: Engine, entry: object) -> position.Position:
     return replace(read, target=goal.target, opponents=goal.opponents) if goal else read
 
 
-def _work(engine: Engine, read: position.Position) -> float:
-    return goal_work(engine.computer, read.scorecard, goal) if (goal := read.goal) else 0
-
-
-def _chunks(engine: Engine, entries: list[object]) -> Iterator[list[position.Position]]:
-    for first in range(0, len(entries), _CHUNK):
-        chunk = []
-        for index, entry in enumerate(entries[first : first + _CHUNK], first):
-            try:
-                chunk.append(_read_position(engine, entry))
-            except Refusal as refusal:
-                raise refusal.under("positions", index) from None
-        yield chunk
-
-
-def _steps(engine: Engine, entries: list[object]) -> Iterable[tuple[list[position.Position], float]]:
-    """Positions to advise at one go, and the work of solving them. With goals, all are read beforehand."""
-    if not any(type(entry) is dict and ("target" in entry or "opponents" in entry) for entry in entries):
-        return ((chunk, 0) for chunk in _chunks(engine, entries))
-    steps: list[tuple[list[position.Position], float]] = []
-    for chunk in _chunks(engine, entries):
-        works = [_work(engine, read) for read in chunk]
-        steps += (
-            [([read], work) for read, work in zip(chunk, works, strict=True)] if any(works) else [(chunk, 0)]
-        )
-        give_way()
-    if (work := sum(work for _, work in steps)) > MAX_BATCH_SOLVES * MOST_WORK:
-        detail = (
-            f"These goals take the work of {math.ceil(work / MOST_WORK)} early positions without a chance "
-            f"table, and a batch may take that of {MAX_BATCH_SOLVES}."
-        )
-        raise Refusal(Code.LIMIT_EXCEEDED, detail, "positions")
-    return steps
-
-
 @resource.operation("/advice", "getAdvice", Advice, body=AdviceRequest)
 def get_advice(service: Service, body: dict[str, Any]) -> object:
     """Recommend a move
@@ -183,7 +138,7 @@ def get_advice(service: Service, body: dict[str, Any]) -> object:
 
 
 @resource.operation("/advice/batch", "getBatchAdvice", BatchAdvice, body=BatchAdviceRequest, batch=True)
-def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
+def get_batch_advice(service: Service, body: dict[str, Any]) -> object:
     """Recommend moves for many positions
 
     The same answers as one request for each, many times faster. One bad position refuses the whole batch.
@@ -198,12 +153,8 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> dict[str, Any]:
     engine = service.engine(body, strategy)
     if not positions:
         engine.computer.strategy(strategy)  # refused if unavailable, even so
-    results: list[msgspec.Raw] = []  # as text, which takes less room and none of the collector's time
-    for chunk, work in _steps(engine, positions):
-        answers = solve(service, work, partial(engine.advise_batch, chunk, strategy=strategy, limit=limit))
-        results += [msgspec.Raw(as_json(with_null_chances(answer))) for answer in answers]
-        give_way()
-    return {"results": results}
+    advise = partial(engine.advise_batch, strategy=strategy, limit=limit)
+    return answer_batch(service, engine, positions, partial(_read_position, engine), advise)
 
 
 @resource.operation("/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest)

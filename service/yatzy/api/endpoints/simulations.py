@@ -15,7 +15,7 @@ from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Code, Refusal, within
-from yatzy.play.foresight import MOST_WORK
+from yatzy.play.endgames import MOST_WORK
 from yatzy.play.seeds import seed_or_new
 from yatzy.play.simulation import (
     ENDGAME_WEIGHT,

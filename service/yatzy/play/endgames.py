@@ -1,0 +1,38 @@
+"""Solving the rest of a game within a request. Size decides what is solved, so that replicas agree."""
+
+from collections.abc import Sequence
+
+from yatzy.play.computer import Computer
+from yatzy.rules.scorecard import Scorecard
+from yatzy.solver.build import solve_endgame
+from yatzy.solver.chance_build import solve_chances
+from yatzy.solver.chances import Chances
+from yatzy.solver.layout import States
+from yatzy.solver.plan import Plan
+
+# In the units of `Plan.work`
+MOST_WORK = 15_000  # for all the cards of a request
+_LEAST_WORK = 300  # of the Python around a solve
+
+_BEYOND = 2  # turns before the `endgame_turns`, in which cards may still turn out small enough
+
+
+def endgame_work(computer: Computer, cards: Sequence[Scorecard]) -> float:
+    """At most, without planning. What is too large to solve takes no more to estimate."""
+    if any(card.turns_left > computer.endgame_turns for card in cards):
+        return MOST_WORK
+    return min(MOST_WORK, _LEAST_WORK + sum(computer.work_by_turns_left[card.turns_left] for card in cards))
+
+
+def solve_if_small(
+    computer: Computer, cards: Sequence[Scorecard], tie: float = 0.0, most_work: float = MOST_WORK
+) -> tuple[Computer, Chances] | None:
+    """The chances, and a computer that has a table, if only of this endgame, to choose among equal ones."""
+    turns_left = max(card.turns_left for card in cards)
+    if turns_left > computer.endgame_turns + _BEYOND:  # even planning would take long
+        return None
+    plan = Plan(computer.compiled, States.of(cards))
+    is_promised = len(cards) == 1 and turns_left <= computer.endgame_turns
+    if not is_promised and plan.work > most_work:
+        return None
+    return computer if computer.table else computer.with_table(solve_endgame(plan)), solve_chances(plan, tie)
