@@ -31,7 +31,7 @@ USER = dict(DOCKERFILE)["USER"]
 class Image:
     def __init__(self, root):
         self.root, self.workdir, self.user, self.config = root, "/", None, {}
-        self.env = {"PATH": f"/base:{os.defpath}"}
+        self.env, self.arguments = {"PATH": f"/base:{os.defpath}"}, {}
         for name in ("base", "tmp"):
             (root / name).mkdir(parents=True)
         (root / "tmp").chmod(0o1777)
@@ -61,7 +61,8 @@ class Image:
 
     def build_step(self, script):
         network = {name: value for name, value in os.environ.items() if re.search("(?i)^PIP_|_PROXY$", name)}
-        output(attempt(*self._sandbox(["sh", "-c", script], self.user, network, []), umask=0o022))
+        command = self._sandbox(["sh", "-c", script], self.user, network | self.arguments, [])
+        output(attempt(*command, umask=0o022))
 
     def _container(self, command, env, volumes, readonly):
         """As `docker run --read-only`. `volumes` and `readonly` map paths inside to directories outside."""
@@ -132,6 +133,8 @@ def build(directory):
             case "COPY", [stage, source, target]:
                 source = stages[stage.removeprefix("--from=")].path(source)
                 shutil.copytree(source, image.path(target), symlinks=True)
+            case "ARG", [pair]:
+                image.arguments.update([pair.split("=", 1)])
             case "RUN", _:
                 image.build_step(text)
             case "ENV", pairs:

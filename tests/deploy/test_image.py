@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from tests.deploy.chart import HOUSE_RULE
+from tests.deploy.image import DOCKERFILE
 from tests.deploy.programs import output, refusal
 from tests.server import SECRET
 
@@ -63,6 +64,31 @@ def test_a_first_start_builds_only_the_house_rule(container, data):
     assert solved.keys() == {each["id"] for each in rulesets if each["dice"] == 5}
     assert solved["family"] < solved["yatzy"] == pytest.approx(248.44, abs=0.001)
     assert [path.name.split(".")[0] for path in (data / "tables").iterdir()] == ["family"]
+
+
+def test_yatzy_s_chance_table_is_served_without_a_build(container, data):
+    rulesets = container.get("/v1/rulesets").json()["rulesets"]
+    assert [each["id"] for each in rulesets if each["chance_table"]] == ["yatzy"]
+    advice = container.post("/v1/advice", {"dice": [1, 2, 3, 3, 6], "rolls_left": 2, "target": 250}).json()
+    assert advice["exact"]
+    assert 0 < advice["best"]["chance"] < 1
+    assert "chance table" not in container.log
+    assert not list(data.rglob("*.chances"))
+
+
+@pytest.mark.parametrize(
+    ("argument", "expected"), [("none", set()), ("yacht,yatzy-forced", {"yacht", "yatzy-forced"})]
+)
+def test_a_build_argument_picks_the_chance_tables(image, data, container, volume, argument, expected):
+    """The step is run again in the finished image, as a second build would take a minute."""
+    instructions = [text for instruction, text in DOCKERFILE if instruction in ("ARG", "RUN")]
+    step = instructions[instructions.index("YATZY_CHANCE_TABLES=yatzy") + 1]
+    volumes = {"/opt/yatzy/prebuilt": volume, "/data": data}
+    step = step.replace("/src/kernels", "/data/kernels")  # which `container` has compiled
+    output(image.run(["sh", "-c", step], {"YATZY_CHANCE_TABLES": argument}, volumes))
+    with image.serve(env=DAILY, volumes=volumes) as server:
+        rulesets = server.get("/v1/rulesets").json()["rulesets"]
+    assert {each["id"] for each in rulesets if each["chance_table"]} == expected
 
 
 @pytest.mark.parametrize(
