@@ -93,3 +93,17 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, job: yatzy, ruleset: maxi-yatzy}
             exp_annotations: {summary: A replica serves maxi-yatzy without its table.}
+
+  - name: one replica loses a chance table that another keeps, and a second was never built
+    interval: 1m
+    input_series:
+      - {series: 'yatzy_chance_table_ready{job="yatzy", instance="a", ruleset="yatzy"}', values: 1x50}
+      - {series: 'yatzy_chance_table_ready{job="yatzy", instance="b", ruleset="yatzy"}', values: 1x19 0x30}
+      - {series: 'yatzy_chance_table_ready{job="yatzy", instance="b", ruleset="yahtzee"}', values: 0x50}
+    alert_rule_test:
+      - {alertname: YatzyChanceTableLost, eval_time: 30m}
+      - alertname: YatzyChanceTableLost
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: {severity: warning, job: yatzy, ruleset: yatzy}
+            exp_annotations: {summary: A replica serves yatzy without its chance table.}

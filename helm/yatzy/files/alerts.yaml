@@ -59,3 +59,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A replica serves {{ $labels.ruleset }} without its table.
+
+      - alert: YatzyChanceTableLost
+        expr: |
+          min by (namespace, job, ruleset) (yatzy_chance_table_ready{job="yatzy"})
+            < max by (namespace, job, ruleset) (max_over_time(yatzy_chance_table_ready{job="yatzy"}[6h]))
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A replica serves {{ $labels.ruleset }} without its chance table.
