@@ -21,13 +21,20 @@ operator:
 # Rule set id -> the text of its TOML file. A change rolls the pods.
 houseRules: {}
 
+# Chance tables, to play for a goal from the first turn. The image has that of yatzy. A new pod builds these before
+# it serves, unless the image or Maxi's volume has them. One that is too large, as Maxi's are, stops the pod.
+chanceTables:
+  rulesets: []  # five-dice rule sets and house rules, such as [yahtzee]
+  memoryEach: 320Mi  # added to the pod's request and limit for each one
+  buildMemory: 1536Mi  # the limit is raised to this if it is less
+
 # Large tables, built before the first pod serves and kept on a PersistentVolumeClaim.
 maxi:
   enabled: false
   rulesets: [maxi-yatzy]  # any of the four Maxi sets, and large house rules
   # These two replace the memory in `resources`. One pod at a time builds, so only the limit covers a build.
   memory: 4Gi  # the limit; 1Gi does for one table without saved rolls
-  memoryRequest: 1536Mi  # the server and one table with saved rolls; lowered to `memory` if that is less
+  memoryRequest: 1856Mi  # the server and one table with saved rolls; lowered to `memory` if that is less
   persistence:
     existingClaim: ""
     size: 5Gi  # up to 1.4 GB a table with saved rolls, and 135 MB without
@@ -42,14 +49,14 @@ extraEnv: []  # further settings, as in a container's `env`
 replicaCount: 2  # unused with autoscaling
 
 # A pod runs one worker and one solver thread for each CPU of its limit, or of its request if it has no limit.
-# For each further worker, add 64Mi to the request and 256Mi to the limit.
+# For each further worker, add 64Mi to the request and 256Mi to the limit. The image's chance table takes 286Mi of both.
 resources:
   requests:
     cpu: 500m
-    memory: 384Mi
+    memory: 704Mi
   limits:
     cpu: 1
-    memory: 512Mi
+    memory: 832Mi
 
 # How long a pod may take to open its port. It first compiles the solver, solves the house rules and checks
 # every table. With Maxi it gets 600 s more, to read the large ones.

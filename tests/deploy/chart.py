@@ -17,6 +17,7 @@ PEER = {"namespaceSelector": {"matchLabels": {"kubernetes.io/metadata.name": "mo
 EVERYTHING = DAILY | {
     "operator": {"token": TOKEN},
     "houseRules": {"family": HOUSE_RULE},
+    "chanceTables": {"rulesets": ["yahtzee", "family"]},
     "maxi": ON,
     "ingress": ON | {"className": "web", "hosts": ["a.example.com", "*.example.org"]},
     "autoscaling": ON,
@@ -26,6 +27,11 @@ EVERYTHING = DAILY | {
     "prometheusRule": ON,
     "grafanaDashboard": ON,
 }
+PROCESS = 368 << 20  # the guide's peak for one worker, less the chance table
+
+
+def in_bytes(quantity):
+    return int(quantity[:-2]) << {"Mi": 20, "Gi": 30}[quantity[-2:]]
 
 
 def helm(*arguments, values=None, kubeconfig=os.devnull):

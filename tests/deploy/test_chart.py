@@ -7,7 +7,7 @@ import re
 import pytest
 import yaml
 
-from tests.deploy.chart import CHART, DAILY, EVERYTHING, ON, helm, pod_of, render, template
+from tests.deploy.chart import CHART, DAILY, EVERYTHING, ON, PROCESS, helm, in_bytes, pod_of, render, template
 from tests.deploy.programs import output, refusal
 from tests.server import ROOT, SECRET
 from yatzy import __version__
@@ -23,15 +23,18 @@ def variables(values):
 
 
 def memory(values):
-    """The request and the limit, which the table builder and the server share."""
-    pod = pod_of(render(DAILY | {"maxi": ON | values}))
-    (builder,), (server,) = pod["initContainers"], pod["containers"]
-    assert builder["resources"] == server["resources"]
-    return tuple(server["resources"][kind]["memory"] for kind in ("requests", "limits"))
+    """The request and the limit, which the table builders and the server share."""
+    pod = pod_of(render(DAILY | values))
+    (server,) = pod["containers"]
+    assert all(builder["resources"] == server["resources"] for builder in pod.get("initContainers", []))
+    return tuple(server["resources"].get(kind, {}).get("memory") for kind in ("requests", "limits"))
 
 
-def in_bytes(quantity):
-    return int(quantity[:-2]) << {"Mi": 20, "Gi": 30}[quantity[-2:]]
+@pytest.fixture
+def serving(image):
+    """Bytes, for one worker under load and the image's chance table."""
+    (table,) = image.path(image.env["YATZY_PREBUILT_DIR"]).rglob("*.chances")
+    return PROCESS + table.stat().st_size
 
 
 def routed(ingress, path):
@@ -63,6 +66,7 @@ def test_everything_optional_is_off_by_default():
         "Secret/yatzy-daily",
         "Pod/yatzy-test",
     }
+    assert "initContainers" not in pod_of(render(DAILY))
 
 
 @pytest.mark.parametrize("example", re.findall(r"```yaml\n(.*?)```", GUIDE, re.DOTALL))
@@ -81,6 +85,9 @@ def test_the_guide_s_values_have_an_effect(example):
         ({"replicas": 3}, "replicas"),
         ({"maxi": {"enabled": "yes"}}, "enabled"),
         ({"maxi": {"rulesets": ["--all"]}}, "rulesets"),
+        ({"chanceTables": {"rulesets": ["--force"]}}, "rulesets"),
+        ({"chanceTables": {"rulesets": ["yahtzee", "yahtzee"]}}, "rulesets"),
+        ({"chanceTables": {"memoryEach": "1 GB"}}, "memoryEach"),
         ({"houseRules": {"../Family": "extends = 'yatzy'"}}, "Family"),
         ({"corsOrigins": ["example.com"]}, "corsOrigins"),
         ({"resources": {"limits": {"memory": "1 GB"}}}, "memory"),
@@ -126,29 +133,64 @@ def test_a_stopping_pod_has_time_for_its_pause_and_its_requests():
     )
 
 
-def test_the_request_covers_serving_and_the_limit_any_build(loader):
+def test_the_default_request_covers_serving(serving):
     request, limit = map(in_bytes, memory({}))
-    process = 338 << 20  # the guide's peak for one worker
-    assert process + loader.means["maxi-yatzy"].most_bytes < request
-    assert process + max(memory_needed(each.layout) for each in loader.rulesets.values()) < min(
+    assert serving < request < limit
+
+
+def test_the_limit_covers_the_build_of_any_five_dice_chance_table(loader):
+    _, limit = memory({"chanceTables": {"rulesets": ["yahtzee"]}})
+    needs = [each.memory_needed for each in loader.chances.values() if each.compiled.rules.dice == 5]
+    assert PROCESS + max(needs) < in_bytes(limit)
+
+
+@pytest.mark.parametrize(
+    ("chances", "others", "expected"),
+    [
+        ({}, {}, ("1024Mi", "1536Mi")),
+        ({"rulesets": ["yahtzee", "kniffel", "family"]}, {}, ("1664Mi", "1792Mi")),
+        ({"memoryEach": "1G", "buildMemory": "4Gi"}, {}, ("1658Mi", "4096Mi")),
+        ({}, {"maxi": ON}, ("2176Mi", "4416Mi")),
+        ({}, {"resources": {"limits": {"memory": 2**31}}}, ("1024Mi", "2368Mi")),
+        ({}, {"resources": {"limits": None}}, ("1024Mi", None)),
+    ],
+)
+def test_chance_tables_add_their_memory(chances, others, expected):
+    assert memory({"chanceTables": {"rulesets": ["yahtzee"]} | chances} | others) == expected
+
+
+def test_chance_tables_need_no_claim_and_extend_the_rollout_s_deadline():
+    default, listed = render(DAILY), render(DAILY | {"chanceTables": {"rulesets": ["yahtzee", "kniffel"]}})
+    assert listed.keys() == default.keys()
+    assert {"name": "tables", "emptyDir": {}} in pod_of(listed)["volumes"]
+    before, after = (
+        each["Deployment/yatzy"]["spec"]["progressDeadlineSeconds"] for each in (default, listed)
+    )
+    assert after == before + 2 * 600
+
+
+def test_with_maxi_the_request_covers_serving_and_the_limit_any_build(loader, serving):
+    request, limit = map(in_bytes, memory({"maxi": ON}))
+    assert serving + loader.means["maxi-yatzy"].most_bytes < request
+    assert serving + max(memory_needed(each.layout) for each in loader.rulesets.values()) < min(
         limit, 2 * request
     )
-    assert process + sum(recipe.most_bytes for recipe in loader.means.values()) < limit
+    assert serving + sum(recipe.most_bytes for recipe in loader.means.values()) < limit
 
 
 @pytest.mark.parametrize(
     ("values", "expected"),
     [
         ({"memory": "1Gi"}, ("1Gi", "1Gi")),
-        ({"memory": "1.6G"}, ("1.6G", "1.6G")),
-        ({"memory": "1.6Gi"}, ("1536Mi", "1.6Gi")),
+        ({"memory": "1.9G"}, ("1.9G", "1.9G")),
+        ({"memory": "1.9Gi"}, ("1856Mi", "1.9Gi")),
         ({"memory": 10**9}, (10**9, 10**9)),
-        ({"memory": 10**10}, ("1536Mi", 10**10)),
+        ({"memory": 10**10}, ("1856Mi", 10**10)),
         ({"memory": "8Gi", "memoryRequest": "3200Mi"}, ("3200Mi", "8Gi")),
     ],
 )
 def test_the_request_never_exceeds_the_limit(values, expected):
-    assert memory(values) == expected
+    assert memory({"maxi": ON | values}) == expected
 
 
 def test_a_start_has_time_to_check_every_large_table_on_a_slow_volume(loader):

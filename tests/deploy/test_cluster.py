@@ -8,7 +8,7 @@ import shutil
 import pytest
 import yaml
 
-from tests.deploy.chart import CHART, DAILY, EVERYTHING, HOUSE_RULE, ON
+from tests.deploy.chart import CHART, DAILY, EVERYTHING, HOUSE_RULE, ON, pod_of, render
 from tests.deploy.cluster import control_plane
 from tests.deploy.programs import eventually, output, refusal
 from tests.server import SECRET, TOKEN
@@ -63,6 +63,7 @@ def test_a_default_install_gets_its_pods_admitted(namespace):
     result = namespace.deploy(DAILY)
     assert "STATUS: deployed" in output(result)
     assert "PodSecurity" not in result.stderr
+    assert "too low" not in result.stdout
     assert [pod["spec"]["enableServiceLinks"] for pod in pods(namespace, 2)] == [False, False]
     output(namespace.create(yaml.safe_load(output(namespace.helm("get", "hooks", "yatzy")))))
     selector = ",".join(map("=".join, namespace.get("service/yatzy")["spec"]["selector"].items()))
@@ -92,8 +93,8 @@ def test_every_option_can_be_turned_on_and_off_by_upgrade(namespace):
 
 @pytest.fixture
 def node(namespace):
-    """Values that put a Maxi release on a node of its own with 5 GiB, and on a volume that is ready."""
-    name, room = namespace.name, {"cpu": "2", "memory": "5Gi", "pods": "10"}
+    """Values that put a Maxi release on a node of its own with 6 GiB, and on a volume that is ready."""
+    name, room = namespace.name, {"cpu": "2", "memory": "6Gi", "pods": "10"}
     labels, size = {"kubernetes.io/hostname": name}, {"storage": "5Gi"}
     once, bound = {"accessModes": ["ReadWriteOnce"]}, {"pv.kubernetes.io/bind-completed": "yes"}
     for kind, metadata, rest in (
@@ -125,7 +126,7 @@ def verdicts(namespace, count):
     return eventually(heard, "the scheduler")
 
 
-def test_maxi_upgrades_on_one_node_of_5_gib(namespace, node):
+def test_maxi_upgrades_on_one_node_of_6_gib(namespace, node):
     output(namespace.deploy(node))
     assert verdicts(namespace, 2) == ["Scheduled"] * 2
     output(namespace.deploy(node | {"image": {"tag": "next"}}))
@@ -148,6 +149,22 @@ def test_reused_values_that_lack_a_memory_request_get_the_default(namespace, tmp
     output(namespace.deploy(None, "--reuse-values"))
     (container,) = pod_template(namespace)["spec"]["containers"]
     assert container["resources"]["requests"]["memory"] == default
+
+
+def test_reused_values_from_before_chance_tables_get_a_note_and_can_list_one(namespace, tmp_path):
+    earlier = shutil.copytree(CHART, tmp_path / "chart")
+    values = yaml.safe_load((earlier / "values.yaml").read_text())
+    del values["chanceTables"]
+    values["resources"]["requests"]["memory"], values["resources"]["limits"]["memory"] = "384Mi", "512Mi"
+    (earlier / "values.yaml").write_text(yaml.safe_dump(values))
+    output(namespace.helm("install", "yatzy", earlier, values=DAILY))
+    assert "limit of 512Mi is too low" in output(namespace.deploy(None, "--reuse-values"))
+    output(namespace.deploy(None, "--reuse-values", "--set=chanceTables.rulesets={yahtzee}"))
+    (builder,) = pod_template(namespace)["spec"]["initContainers"]
+    listed = DAILY | {"chanceTables": {"rulesets": ["yahtzee"]}, "resources": values["resources"]}
+    (expected,) = pod_of(render(listed))["initContainers"]
+    for kind in "requests", "limits":
+        assert builder["resources"][kind]["memory"] == expected["resources"][kind]["memory"]
 
 
 def test_an_upgrade_leaves_the_autoscaler_s_count_alone(namespace):

@@ -1,14 +1,20 @@
-"""`helm test`. Takes the service's URL, and the rule sets that must have their tables."""
+"""`helm test`. Asks the service for advice, and checks that the named rule sets have their tables."""
 
+import argparse
 import json
 import sys
 from urllib.request import Request, urlopen
 
-url, *rulesets = sys.argv[1:]
+parser = argparse.ArgumentParser()
+parser.add_argument("url")
+parser.add_argument("rulesets", nargs="*")
+parser.add_argument("--chances", action="append", default=[])
+given = parser.parse_args()
 
 
 def ask(path, body=None):
-    request = Request(url + path, body and json.dumps(body).encode(), {"Content-Type": "application/json"})
+    data = body and json.dumps(body).encode()
+    request = Request(given.url + path, data, {"Content-Type": "application/json"})
     with urlopen(request, timeout=30) as response:
         return json.load(response)
 
@@ -21,7 +27,12 @@ if best["category"] != "yatzy":
 if len(keys := {ask("/v1/daily/today")["key_id"] for _ in range(20)}) > 1:
     sys.exit(f"The pods have different daily secrets: {sorted(keys)}.")
 
-for ruleset in ("yatzy", *rulesets):
+for ruleset in ("yatzy", *given.rulesets):
     if (value := ask(f"/v1/rulesets/{ruleset}")["expected_score"]) is None:
         sys.exit(f"{ruleset} has no table.")
     print(f"{ruleset}: expected score {value}")
+
+for ruleset in given.chances:
+    if not ask(f"/v1/rulesets/{ruleset}")["chance_table"]:
+        sys.exit(f"{ruleset} has no chance table.")
+    print(f"{ruleset}: chance table")

@@ -1,4 +1,4 @@
-{{/* What the server and the table builder share: settings, resources and volumes. */}}
+{{/* What the server and the table builders share: settings, resources and volumes. */}}
 {{- define "yatzy.engine" -}}
 {{ include "yatzy.container" . }}
 env:
@@ -37,23 +37,11 @@ env:
     {{- end }}
   {{- end }}
 resources:
-  {{- $resources := deepCopy .Values.resources }}
-  {{- if .Values.maxi.enabled }}
-  {{- /* A pod holds its init container's request for life, so the build asks for no more than the server. */}}
-  {{- $limit := .Values.maxi.memory }}
-  {{- /* `helm upgrade --reuse-values` does not bring in the defaults of newer values. */}}
-  {{- $request := .Values.maxi.memoryRequest | default "1536Mi" }}
-  {{- if gt (include "yatzy.bytes" $request | float64) (include "yatzy.bytes" $limit | float64) }}
-  {{- $request = $limit }}
-  {{- end }}
-  {{- $memory := dict "requests" (dict "memory" $request) "limits" (dict "memory" $limit) }}
-  {{- $resources = mergeOverwrite $resources $memory }}
-  {{- end }}
-  {{- toYaml $resources | nindent 2 }}
+  {{- include "yatzy.resources" . | nindent 2 }}
 volumeMounts:
   - name: data
     mountPath: /data
-  {{- if .Values.maxi.enabled }}
+  {{- if include "yatzy.builds" . | fromYaml }}
   # Only tables are shared. Kernels are compiled for one CPU.
   - name: tables
     mountPath: /data/tables
@@ -63,4 +51,42 @@ volumeMounts:
     mountPath: /rules
     readOnly: true
   {{- end }}
+{{- end }}
+
+{{/* The init containers: each one's name, and its arguments to `yatzy tables build`. */}}
+{{- define "yatzy.builds" -}}
+{{- with (.Values.chanceTables).rulesets }}
+chance-tables: {{ prepend . "--chances" | toJson }}
+{{- end }}
+{{- if .Values.maxi.enabled }}
+tables: {{ toJson .Values.maxi.rulesets }}
+{{- end }}
+{{- end }}
+
+{{/*
+A pod holds its init containers' request for life, so a build asks for no more than the server.
+Defaults are repeated here, as `helm upgrade --reuse-values` does not bring in those of newer values.
+*/}}
+{{- define "yatzy.resources" -}}
+{{- $resources := deepCopy .Values.resources }}
+{{- if .Values.maxi.enabled }}
+{{- $limit := .Values.maxi.memory }}
+{{- $request := .Values.maxi.memoryRequest | default "1856Mi" }}
+{{- if gt (include "yatzy.bytes" $request | float64) (include "yatzy.bytes" $limit | float64) }}
+{{- $request = $limit }}
+{{- end }}
+{{- $memory := dict "requests" (dict "memory" $request) "limits" (dict "memory" $limit) }}
+{{- $resources = mergeOverwrite $resources $memory }}
+{{- end }}
+{{- with (.Values.chanceTables).rulesets }}
+{{- $tables := mulf (len .) (include "yatzy.bytes" ($.Values.chanceTables.memoryEach | default "320Mi")) }}
+{{- $build := include "yatzy.bytes" ($.Values.chanceTables.buildMemory | default "1536Mi") }}
+{{- range $kind, $least := dict "requests" 0 "limits" $build }}
+{{- with dig $kind "memory" "" $resources }}
+{{- $bytes := include "yatzy.bytes" . | addf $tables | maxf $least }}
+{{- $_ := set (get $resources $kind) "memory" (printf "%.0fMi" (divf $bytes 0x1p20 | ceil)) }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- toYaml $resources }}
 {{- end }}

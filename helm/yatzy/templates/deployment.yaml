@@ -1,5 +1,7 @@
 {{- $name := include "yatzy.name" . }}
 {{- $labels := include "yatzy.serverLabels" . | fromYaml }}
+{{- $builds := include "yatzy.builds" . | fromYaml }}
+{{- $chances := (.Values.chanceTables).rulesets | default list }}
 {{- /* The port opens once every table is checked. Ten minutes read all four Maxi tables at 5 MB/s. */}}
 {{- $startup := add .Values.startupSeconds (ternary 600 0 .Values.maxi.enabled) }}
 apiVersion: apps/v1
@@ -14,7 +16,7 @@ spec:
   {{- if not .Values.autoscaling.enabled }}
   replicas: {{ .Values.replicaCount }}
   {{- end }}
-  progressDeadlineSeconds: {{ add $startup (ternary 1800 300 .Values.maxi.enabled) }}
+  progressDeadlineSeconds: {{ add $startup (ternary 1800 300 .Values.maxi.enabled) (mul 600 (len $chances)) }}
   strategy:
     type: RollingUpdate
     rollingUpdate:
@@ -38,14 +40,17 @@ spec:
       {{- include "yatzy.pod" . | nindent 6 }}
       # The pause, the 20 s that the server gives accepted requests, and a margin.
       terminationGracePeriodSeconds: {{ add .Values.preStopSeconds 20 5 }}
-      {{- if .Values.maxi.enabled }}
+      {{- if $builds }}
+      # The server would go on without a table that it cannot build. These stop the rollout, and say why.
       initContainers:
-        - name: tables
-          {{- include "yatzy.engine" . | nindent 10 }}
-          # One pod builds. The others wait for the lock, and find the tables built.
+        {{- range $container, $arguments := $builds }}
+        - name: {{ $container }}
+          {{- include "yatzy.engine" $ | nindent 10 }}
+          # Of pods that share the volume, one builds. The others wait for the lock, and find the tables built.
           command: [flock, /data/tables/.lock, yatzy, tables, build]
-          args: {{ toJson .Values.maxi.rulesets }}
+          args: {{ toJson $arguments }}
           terminationMessagePolicy: FallbackToLogsOnError
+        {{- end }}
       {{- end }}
       containers:
         - name: yatzy
@@ -80,6 +85,9 @@ spec:
         - name: tables
           persistentVolumeClaim:
             claimName: {{ .Values.maxi.persistence.existingClaim | default (print $name "-tables") | quote }}
+        {{- else if $builds }}
+        - name: tables
+          emptyDir: {}
         {{- end }}
         {{- if .Values.houseRules }}
         - name: rules

@@ -21,6 +21,9 @@ spec:
         {{- range concat (keys .Values.houseRules | sortAlpha) (ternary .Values.maxi.rulesets list .Values.maxi.enabled) }}
         - {{ quote . }}
         {{- end }}
+        {{- range (.Values.chanceTables).rulesets }}
+        - --chances={{ . }}
+        {{- end }}
       resources:
         requests: {cpu: 50m, memory: 32Mi}
         limits: {cpu: 500m, memory: 64Mi}
