@@ -7,6 +7,7 @@ import tempfile
 import time
 from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import yatzy_solver
@@ -113,7 +114,11 @@ def starting():
 
     def cold():
         with tempfile.TemporaryDirectory() as directory:
-            return ready(Path(directory), NUMBA_CACHE_DIR=None, chance_tables=None)
+            first, again = (
+                ready(Path(directory), NUMBA_CACHE_DIR=None, chance_tables=None) for _ in range(2)
+            )
+        restarts.append(again)
+        return first
 
     def memory(workers):
         with Server(DATA, workers=workers) as server:
@@ -124,13 +129,15 @@ def starting():
 
     run("tables build")
     run("tables build --chances yatzy")
+    restarts = []
     seconds, large = alternate(3, cold=cold, warm=lambda: ready(DATA)), len(list(DATA.glob("tables/maxi*")))
     one, four = memory(1), memory(4)
     targets("Starting")
     target(
         "Cold start", "compiles, and builds 16 tables and a chance table", seconds["cold"], " s", at_most=35
     )
-    target("Warm start", f"with {large} Maxi tables and that one", seconds["warm"], " s", at_most=2)
+    target("Warm start", "with those", median(restarts), " s", at_most=2)
+    target("Warm start with Maxi", f"with {large} Maxi tables too", seconds["warm"], " s", at_most=2)
     figures = f"{one:,.0f} MB with one, {four:,.0f} MB with four (PSS after load)"
     target("Each added worker", figures, (four - one) / 3, " MB", at_most=60)
 

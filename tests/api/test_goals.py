@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from tests.api.contract import Api
 from tests.play.test_goals import SCORES_OF_233
+from tests.server import ROOT
 from tests.solver.odd import with_chance_table
 from yatzy.api.batches import MAX_BATCH_SOLVES
 
@@ -161,6 +164,14 @@ def test_a_bad_player_is_refused_with_its_place(api, player, pointer):
 
 def test_a_goal_lowers_the_limit_of_a_simulation(api):
     detail = api.refuses(
-        "/v1/simulations", "limit-exceeded", "/games", games=10_000, players=[{"goal": "win"}, {}]
+        "/v1/simulations", "limit-exceeded", "/games", games=10_001, players=[{"goal": "win"}, {}]
     )
-    assert "At most 4000 games" in detail
+    assert "At most 10000 games" in detail
+
+
+def test_the_manual_gives_the_endgame_turns(api):
+    rows = re.findall(r"^\| (`[a-z].*`) \| (\d+) \|$", (ROOT / "docs/goals.md").read_text(), re.MULTILINE)
+    documented = {name: int(turns) for names, turns in rows for name in re.findall("`(.*?)`", names)}
+    served = {rules["id"]: rules["endgame_turns"] for rules in api.get("/v1/rulesets")["rulesets"]}
+    assert len(documented) == 11
+    assert documented.items() <= served.items()

@@ -63,6 +63,7 @@ def follow(server, data_dir, tmp_path):
 
 def test_the_api_page(follow):
     assert len(follow("api.md")) == 3
+    assert len(follow("goals.md")) == 2
 
 
 def test_python_and_typescript_clients_each_play_a_whole_game(follow, server, tmp_path):

@@ -116,6 +116,12 @@ def test_the_chances_of_all_players_add_up_to_one(yacht):
     assert sum(chances) == pytest.approx(1, abs=1e-5)
 
 
+def test_two_add_up_to_one_also_when_the_first_has_finished(yatzy):
+    card, leader = yatzy.scorecard(SCORES_OF_233), yatzy.scorecard(SCORES_OF_233 | {"chance": 24})
+    behind, ahead = yatzy.chance(card, opponents=[leader]), yatzy.chance(leader, opponents=[card])
+    assert (behind.chance + ahead.chance, behind.exact, ahead.exact) == (pytest.approx(1), True, False)
+
+
 def test_only_the_true_optimum_is_called_exact(yacht):
     rules, turns = yacht.rules, yacht.computer.endgame_turns
     early, late, finished = yacht.scorecard(), card_with(rules, turns), card_with(rules, 0)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from yatzy.play.choice import NO_GOALS, Goals
+from yatzy.play.choice import NO_GOALS, Goals, shown
 from yatzy.play.computer import Computer
 from yatzy.play.endgames import endgame_work, solve_if_small
 from yatzy.play.estimates import Unsolved, can_estimate, estimate_chance, estimate_outlooks
@@ -84,6 +84,10 @@ def goals_of_strategy(computer: Computer, name: str, card: Scorecard, goal: Goal
 
 def prospect(computer: Computer, card: Scorecard, goal: Goal) -> Prospect:
     """Between turns."""
+    if not card.turns_left and len(goal.opponents) == 1 and not goal.is_settled:
+        # The other's chance may be exact, and the two should add up.
+        theirs = prospect(computer, goal.opponents[0], Goal(None, (card,))).chance
+        return Prospect(None if theirs is None else shown(1 - theirs), exact=False)
     if not (foresight := foresee(computer, card, goal)):
         return Prospect(estimate_chance(computer, Unsolved.of(computer, card), goal), exact=False)
     chances, opponents, _ = foresight.goals

@@ -26,9 +26,7 @@ MAX_PLAYERS = 4
 GOALS = ("mean", "target", "win")
 _WORK_PER_REQUEST = 3e9  # in the units of `game_work`
 _MOST_IN_A_STEP = 2**17  # games; this bounds the memory of a thread
-
-# How many players of the mean one with a goal counts as: if its chances are at hand, and if they are not.
-GOAL_WEIGHT, ENDGAME_WEIGHT = 9, 24
+GOAL_WEIGHT = 9  # a player with a goal takes the work of so many without
 
 
 class Player(Struct, frozen=True):
@@ -110,8 +108,7 @@ class Simulator:
     @property
     def most_games(self) -> int:
         """For one request."""
-        with_goal = ENDGAME_WEIGHT if self.solves_endgames else GOAL_WEIGHT
-        weight = sum(with_goal if seat.has_goal else 1 for seat in self._seats)
+        weight = sum(GOAL_WEIGHT if seat.has_goal else 1 for seat in self._seats)
         return max(1, max_simulated_games(self._computer.rules) // weight)
 
     def keep_totals(self, games: int) -> None:

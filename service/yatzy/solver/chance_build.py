@@ -26,6 +26,7 @@ from yatzy.solver.turn import maximise, maximise_whole_turns
 from yatzy.solver.workspace import WORKSPACE, Workspace, seat_everywhere, this_thread
 
 NEGLIGIBLE = 1e-7  # a curve ends where it comes this close to 0 or 1
+_SURE = f32(1 - NEGLIGIBLE)
 
 
 @routine
@@ -55,7 +56,7 @@ def _solve_state(
     It starts where a next state's curve begins to fall, and goes both ways until this one is level.
     """
     length = len(out) // layers
-    low = high = min(i64(curves[exits[0].state].low) // LANES * LANES, length - LANES)
+    low = high = i64(curves[exits[0].state].low)
     low_found = high_found = False
     while not (low_found and high_found):
         first = low - LANES if high_found else high
@@ -64,11 +65,13 @@ def _solve_state(
         for saved in range(layers):
             lanes = load(chances[saved, NO_DICE])
             store(out[saved * length + first :], where(lanes >= NEGLIGIBLE, lanes, 0.0))
+        least, most = chances[0, NO_DICE], chances[layers - 1, NO_DICE]
         if first <= low:
-            low, low_found = first, first == 0 or chances[0, NO_DICE, 0] >= f32(1 - NEGLIGIBLE)
+            low, low_found = first, first == 0 or least[0] >= _SURE
         if first == high:
             high += LANES
-            high_found = high == length or chances[layers - 1, NO_DICE, LANES - 1] < f32(NEGLIGIBLE)
+            high_found = high == length or most[LANES - 1] < f32(NEGLIGIBLE)
+            low = high if first == low and least[LANES - 1] >= _SURE and not high_found else low
     return low, high
 
 

@@ -18,7 +18,6 @@ from yatzy.errors import Code, Refusal, within
 from yatzy.play.endgames import MOST_WORK
 from yatzy.play.seeds import seed_or_new
 from yatzy.play.simulation import (
-    ENDGAME_WEIGHT,
     GOAL_WEIGHT,
     GOALS,
     MAX_PLAYERS,
@@ -58,7 +57,7 @@ class SimulationRequest(Schema):
         1,
         **optional(
             "Games times players is at most the rule set's `max_simulated_games`. A player with a goal "
-            f"counts as {GOAL_WEIGHT}, or early in a game without a chance table as {ENDGAME_WEIGHT}. "
+            f"counts as {GOAL_WEIGHT}. "
             f"If absent, {DEFAULT_GAMES} or as many as fit."
         ),
     )
