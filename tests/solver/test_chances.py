@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from tests.rules.cards import card_of, lowest_scores, random_game, random_positions
 from tests.slow_solver import GAMES, SlowSolver
 from tests.solver.agreement import assert_chances_agree, move_key, slow_options
-from tests.solver.odd import ODD_RULES, SLOW_GAMES, solved, with_chance_table
+from tests.solver.odd import ODD_RULES, SLOW_GAMES, load_files, solved, with_chance_table
+from yatzy.play.computer import Computer
+from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.horizon import ENDGAME_WORK
 from yatzy.solver.layout import States
 from yatzy.solver.plan import Plan
@@ -83,3 +85,10 @@ def test_no_endgame_takes_much_more_work_than_its_limit(engines, name):
     cards = [card for _ in range(40) for _, _, card in random_game(computer.rules, rng)]
     late = [card for card in cards if card.turns_left == computer.endgame_turns]
     assert max(Plan(computer.compiled, States.of([card])).work for card in late) <= 1.1 * ENDGAME_WORK
+
+
+@pytest.mark.usefixtures("loader")
+def test_many_small_categories_do_not_make_the_endgame_of_a_simulation_huge():
+    """One card of nine turns would be quick, but half a million such cards are possible."""
+    text = "\n".join(f"categories.c{i} = {{ groups = [2], points = {1 + i % 3} }}" for i in range(22))
+    assert Computer(CompiledRules(load_files({"many": text})["many"])).endgame_turns == 4

@@ -1,35 +1,47 @@
 """How many of a game's last turns can be solved within a request. It depends on the rules alone."""
 
 from collections.abc import Iterator
+from math import comb
 
 import numpy as np
 
-from yatzy.rules.bits import members, only
+from yatzy.rules.bits import Categories, members, only
+from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.layout import States
 from yatzy.solver.plan import Plan
 
 ENDGAME_WORK = 6000  # for one card, in the units of `Plan.work`
+_MOST_ROWS = 10_000  # in a level, since the many games of a simulation reach nearly all of them
 
 
 def work_by_turns_left(compiled: CompiledRules) -> tuple[float, ...]:
-    """The work of the costliest endgame, for as many turns as stay within ENDGAME_WORK."""
-    costs = [0.0]
-    for turns in range(1, len(compiled.rules.categories) + 1):
+    """The work of the costliest endgame, for as many turns as stay within the limits."""
+    rules, costs = compiled.rules, [0.0]
+    for turns in range(1, len(rules.categories) + 1):
+        tier, later = _tier_in_play(rules, turns)
         cost = max(Plan(compiled, card).work for card in _costly_cards(compiled, turns))
-        if cost > ENDGAME_WORK and turns > 1:
+        rows = comb(tier.bit_count(), turns - later.bit_count())
+        if turns > 1 and (cost > ENDGAME_WORK or rows > _MOST_ROWS):
             break
         costs.append(cost)
     return tuple(costs)
 
 
-def _costly_cards(compiled: CompiledRules, turns_left: int) -> Iterator[States]:
-    """For each number of upper categories: the richest open, the bonus undecided, and all rolls saved."""
-    rules, later = compiled.rules, 0
+def _tier_in_play(rules: RuleSet, turns_left: int) -> tuple[Categories, Categories]:
+    """That tier, and the categories of those after it."""
+    later = 0
     for tier in reversed(rules.tiers):
         if (later | tier).bit_count() >= turns_left:
             break
         later |= tier
+    return tier, later
+
+
+def _costly_cards(compiled: CompiledRules, turns_left: int) -> Iterator[States]:
+    """For each number of upper categories: the richest open, the bonus undecided, and all rolls saved."""
+    rules = compiled.rules
+    tier, later = _tier_in_play(rules, turns_left)
     wanted = turns_left - later.bit_count()
     upper, lower = (
         sorted(members(tier & part), key=rules.highest_points.__getitem__, reverse=True)

@@ -70,17 +70,13 @@ class Plan:
     @property
     def work(self) -> float:
         """At most, in evaluations of a turn with five dice and three rolls. One takes about a microsecond."""
-        rules, work = self.compiled.rules, 0.0
-        for turns_left, level in enumerate(reversed(self.levels)):
+        rules, rolls = self.compiled.rules, 0.0
+        for turns_left, level in enumerate(reversed(self.levels[:-1]), 1):
             evaluations = int(self.room(level)[1].sum()) / (LANES * level.saved_layers)
-            rolls = (rules.rolls + level.saved_layers - 1) * (turns_left if rules.declared_by else 1)
-            work += evaluations * max(3, rolls) / 3 * (turns_left > 0)
-        return (
-            work
-            * (_SAVING if rules.saving else 1)
-            * nodes_of_size(max(5, rules.dice)).stop
-            / nodes_of_size(5).stop
-        )
+            declarations = turns_left if rules.declared_by else 1
+            rolls += evaluations * max(3, (rules.rolls + level.saved_layers - 1) * declarations)
+        nodes = nodes_of_size(max(5, rules.dice)).stop / nodes_of_size(5).stop
+        return rolls / 3 * nodes * (_SAVING if rules.saving else 1)
 
 
 def _levels(compiled: CompiledRules, roots: States) -> Iterator[Level]:
@@ -103,9 +99,8 @@ def curve_length(rules: RuleSet, filled: NDArray[np.intp]) -> NDArray[np.intp]:
     """More than these rows can still gain, in whole rows of lanes."""
     extra_bonus = rules.joker.extra_bonus if rules.joker else 0
     gain = np.where(rules.upper_categories & ~filled, rules.bonus_for(rules.upper_headroom[0]), 0)
-    gain += np.unpackbits(
-        (~filled).astype("<u4").view(np.uint8).reshape(-1, 4), 1, len(rules.categories), "little"
-    ) @ np.add(rules.highest_points, extra_bonus)
+    is_open = np.unpackbits((~filled).astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
+    gain += is_open[:, : len(rules.categories)] @ np.add(rules.highest_points, extra_bonus)
     lengths: NDArray[np.intp] = (gain // LANES + 1) * LANES
     return lengths
 
