@@ -162,6 +162,11 @@ def test_a_bad_player_is_refused_with_its_place(api, player, pointer):
     api.refuses("/v1/simulations", "invalid-request", f"/players/0{pointer}", players=[player])
 
 
+def test_a_player_in_mid_turn_may_not_come_after_one_who_would_have_to_watch_it(api):
+    api.refuses("/v1/simulations", "invalid-request", "/players/1/dice", players=[{"goal": "win"}, LAST_TURN])
+    api.post("/v1/simulations", games=1, players=[{}, LAST_TURN])
+
+
 def test_a_goal_lowers_the_limit_of_a_simulation(api):
     detail = api.refuses(
         "/v1/simulations", "limit-exceeded", "/games", games=10_001, players=[{"goal": "win"}, {}]

@@ -114,6 +114,7 @@ def test_the_command_simulates_goals_as_the_service_does(server, data_dir):
     ("options", "cause"),
     [
         ("--goal win", "needs a second --strategy"),
+        ("--goal winn", "Did you mean 'win'?"),
         ("--goal target", "needs --target"),
         ("--goal mean --goal win", "once for each --strategy"),
     ],

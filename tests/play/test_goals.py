@@ -10,6 +10,7 @@ from tests.play.players import follow_advice
 from tests.rules.cards import card_of, lowest_scores, random_game, random_positions
 from tests.solver.odd import ODD_RULES, solved, with_chance_table
 from yatzy import Engine, Player, Turn
+from yatzy.play.computer import Computer, Kept
 from yatzy.play.strategies import STRATEGIES
 
 SCORES_OF_233 = {
@@ -71,8 +72,8 @@ def test_a_certain_result_is_played_for_the_mean(yacht, strategy, target, chance
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_no_strategy_takes_a_certain_loss_or_gives_away_a_certain_win(yatzy, strategy):
     card = yatzy.scorecard(SCORES_OF_233)
-    for dice in itertools.combinations_with_replacement(range(2, 7), 5):
-        advice = yatzy.advise(dice, 1, card, strategy=strategy, target=card.total + 26)
+    for dice, needed in itertools.product(itertools.combinations_with_replacement(range(2, 7), 5), (26, 30)):
+        advice = yatzy.advise(dice, 1, card, strategy=strategy, target=card.total + needed)
         assert (advice.best.chance > 0, advice.best.chance == 1) == (advice.chance > 0, advice.chance == 1)
 
 
@@ -114,6 +115,27 @@ def test_the_chances_of_all_players_add_up_to_one(yacht):
         yacht.chance(card, opponents=cards[:i] + cards[i + 1 :]).chance for i, card in enumerate(cards)
     ]
     assert sum(chances) == pytest.approx(1, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["yatzy", "yatzy-sabotage", "maxi-yatzy"])
+def test_they_do_without_a_table_too_as_the_endgame_begins(engines, name):
+    engine = engines[name]
+    for turns in range(1, engine.computer.endgame_turns + 4):
+        first, second = card_with(engine.rules, turns), card_with(engine.rules, turns + 1)
+        chances = engine.chance(first, opponents=[second]), engine.chance(second, opponents=[first])
+        assert chances[0].chance + chances[1].chance == pytest.approx(1, abs=1e-5)
+
+
+def test_an_estimate_calls_nothing_certain_that_is_not(yatzy):
+    sure, likely, unlikely, impossible = (yatzy.chance(target=target).chance for target in (0, 50, 374, 375))
+    assert impossible == 0 < unlikely < 0.001 < 0.999 < likely < 1 == sure
+
+
+def test_a_chance_table_is_not_used_without_the_table(yacht):
+    computer = Computer(yacht.computer.compiled, None, Kept(yacht.computer.chance_table))
+    card = card_with(yacht.rules, 2)
+    position, target = ([1, 2, 3, 5, 5], 2, card), card.total + 20
+    assert Engine(computer).advise(*position, target=target) == yacht.advise(*position, target=target)
 
 
 def test_two_add_up_to_one_also_when_the_first_has_finished(yatzy):

@@ -183,8 +183,9 @@ class WithChance(Schema):
     chance = fields.Float(
         allow_none=True,
         **sometimes(
-            "With a goal: its chance, from 0 to 1, under the best play. A shared win counts as one over the "
-            "number who share it. Null only for rules that declare and have no table."
+            "With a goal: its chance, from 0 to 1, under the best play, or else estimated from play for the "
+            "mean. A shared win counts as one over the number who share it. Null only for rules that "
+            "declare and have no table."
         ),
     )
     exact = fields.Boolean(

@@ -104,6 +104,8 @@ def build(names: tuple[str, ...], everything: bool, chances: bool, force: bool, 
     recipes: list[Recipe[Any]]
     if chances:
         recipes = [loader.chances[name] for name in names or loader.settings.chance_tables]
+        if not recipes:
+            _say("No chance table is built, as none is named and YATZY_CHANCE_TABLES lists none.")
     else:
         usual = [name for name, recipe in loader.means.items() if everything or not recipe.is_large]
         recipes = [loader.means[name] for name in names or usual]
@@ -143,8 +145,8 @@ def list_tables(chances: bool) -> None:
 @_ruleset
 @click.option("--strategy", "strategies", multiple=True, default=["optimal"], show_default=True,
               help="optimal, classic, casual or greedy. Repeat it for up to four players.")  # fmt: skip
-@click.option("--goal", "goals", multiple=True, type=click.Choice(["mean", "target", "win"]),
-              help="What a player plays for. Give it once for each --strategy.  [default: mean]")  # fmt: skip
+@click.option("--goal", "goals", multiple=True,
+              help="mean, target or win. Give it once for each --strategy.  [default: mean]")  # fmt: skip
 @click.option("--games", type=click.IntRange(1, 10**15), default=100_000, show_default=True)
 @click.option("--seed", help="[default: a random one]")
 @click.option("--target", type=click.IntRange(0), help="Count the games that reach this score.")
@@ -164,9 +166,10 @@ def simulate(
         _require("--seed", seed, seeds.SEED_PATTERN)
     if len(strategies) > simulation.MAX_PLAYERS:
         raise click.BadParameter(f"at most {simulation.MAX_PLAYERS} can play", param_hint="--strategy")
-    for strategy in strategies:
-        if strategy not in STRATEGIES:
-            raise click.BadParameter(unknown("strategy", strategy, STRATEGIES), param_hint="--strategy")
+    for kind, given, known in ("strategy", strategies, STRATEGIES), ("goal", goals, simulation.PLAYER_GOALS):
+        for name in given:
+            if name not in known:
+                raise click.BadParameter(unknown(kind, name, known), param_hint=f"--{kind}")
     goals = goals or ("mean",) * len(strategies)
     for is_wrong, fault in (
         (len(goals) != len(strategies), "give it once for each --strategy"),

@@ -28,7 +28,7 @@ def table_list(loader: Loader) -> Iterator[str]:
 
 
 def chance_table_list(loader: Loader) -> Iterator[str]:
-    """The size of one that is not built is a generous estimate."""
+    """The size of one that is not built is an estimate."""
     width = max(map(len, loader.rulesets))
     yield f"{'RULE SET':{width}}  {'TABLE':10}  {'MB':>10}  FILE"
     for name, recipe in loader.chances.items():

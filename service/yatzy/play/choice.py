@@ -77,8 +77,9 @@ def tie_floor(highest: float) -> float:
 
 @inlined
 def chance_floor(highest: float, slack: float) -> float:
-    """The least chance that a strategy will settle for. Up to a `slack` of 1, what is certain stays so."""
-    return highest - slack * highest * (1 - highest) - CHANCE_TIE
+    """The least chance that a strategy will settle for. What is certain stays so, and what is possible."""
+    floor = highest - slack * highest * (1 - highest) - CHANCE_TIE
+    return max(floor, CHANCE_TIE) if highest > 2 * CHANCE_TIE else floor
 
 
 @routine

@@ -87,8 +87,9 @@ class Computer:
 
     @property
     def chance_table(self) -> ChanceTable | None:
+        """It is of use only with the table, which chooses among equal chances."""
         kept = self._chances
-        return kept.table if kept and not (kept.is_lost and kept.is_lost()) else None
+        return kept.table if kept and self.table and not (kept.is_lost and kept.is_lost()) else None
 
     @cached_property
     def work_by_turns_left(self) -> tuple[float, ...]:

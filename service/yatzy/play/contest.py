@@ -43,6 +43,7 @@ class Contest:
     ) -> None:
         self._computer, self._seats, self._count = computer, seats, count
         self._endgame, self._solved = endgame, set(range(len(seats)) if endgame else ())
+        self._watched = {each for i, seat in enumerate(seats) if seat.has_goal for each in (i, *seat.rivals)}
         self.games = [Games(computer, seat.strategy, seat.start, count) for seat in seats]
         self.turns_by_outcome = np.zeros((len(seats), len(computer.rules.outcomes)), np.int64)
 
@@ -69,9 +70,12 @@ class Contest:
         if table := computer.chance_table:
             return table.chances
         if not numbers <= self._solved:
-            if any(self.games[number].turns_left > computer.endgame_turns for number in numbers):
+            late = {
+                number for number in self._watched if self.games[number].turns_left <= computer.endgame_turns
+            }
+            if not numbers <= late:
                 return None
-            self._solved |= numbers
+            self._solved = late
             roots = zip(*(self.games[number].states for number in self._solved), strict=True)
             self._endgame = solve_chances(Plan(computer.compiled, States(*map(np.concatenate, roots))))
         return self._endgame

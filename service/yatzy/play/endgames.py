@@ -18,21 +18,26 @@ _BEYOND = 2  # turns before the `endgame_turns`, in which cards may still turn o
 
 
 def endgame_work(computer: Computer, cards: Sequence[Scorecard]) -> float:
-    """At most, without planning. What is too large to solve takes no more to estimate."""
+    """A rough bound that takes no planning. What is too large to solve takes no more to estimate."""
     if any(card.turns_left > computer.endgame_turns for card in cards):
         return MOST_WORK
     return min(MOST_WORK, _LEAST_WORK + sum(computer.work_by_turns_left[card.turns_left] for card in cards))
 
 
-def solve_if_small(
-    computer: Computer, cards: Sequence[Scorecard], tie: float = 0.0, most_work: float = MOST_WORK
-) -> tuple[Computer, Chances] | None:
+def plan_for(computer: Computer, cards: Sequence[Scorecard]) -> Plan:
+    return Plan(computer.compiled, States.of(cards))
+
+
+def solve_plan(computer: Computer, plan: Plan, tie: float = 0.0) -> tuple[Computer, Chances]:
     """The chances, and a computer that has a table, if only of this endgame, to choose among equal ones."""
+    return computer if computer.table else computer.with_table(solve_endgame(plan)), solve_chances(plan, tie)
+
+
+def solve_if_small(
+    computer: Computer, cards: Sequence[Scorecard], tie: float = 0.0
+) -> tuple[Computer, Chances] | None:
     turns_left = max(card.turns_left for card in cards)
     if turns_left > computer.endgame_turns + _BEYOND:  # even planning would take long
         return None
-    plan = Plan(computer.compiled, States.of(cards))
-    is_promised = len(cards) == 1 and turns_left <= computer.endgame_turns
-    if not is_promised and plan.work > most_work:
-        return None
-    return computer if computer.table else computer.with_table(solve_endgame(plan)), solve_chances(plan, tie)
+    plan, is_promised = plan_for(computer, cards), len(cards) == 1 and turns_left <= computer.endgame_turns
+    return solve_plan(computer, plan, tie) if is_promised or plan.work <= MOST_WORK else None

@@ -16,8 +16,9 @@ from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import CERTAIN, MARGIN, NO_CHANCES, Chances
 from yatzy.solver.goal import OUTLOOK
 from yatzy.solver.jit import Array
+from yatzy.solver.plan import highest_gain
 
-_WORK = 4e7  # for all the cards of a request, in the units of `game_work`
+_WORK = 6e7  # for all the cards of a request, in the units of `game_work`
 _FEWEST_GAMES = 16
 
 
@@ -73,6 +74,8 @@ def _sample_curve(computer: Computer, player: Unsolved, count: int) -> NDArray[n
     totals, weights = games.positions["total"], np.ones(count)
     if expected is not None and (variance := totals.var()):
         weights = np.maximum(0, 1 + (expected - totals.mean()) * (totals - totals.mean()) / variance)
-    at_least = np.bincount(totals - start.card.total, weights)[::-1].cumsum()[::-1]
-    curve: NDArray[np.uint16] = np.rint(at_least[1:] / at_least[0] * CERTAIN).astype(np.uint16)
+    (most,) = highest_gain(computer.rules, np.array([start.card.filled]))
+    at_least = np.bincount(totals - start.card.total, weights, most + 1)[::-1].cumsum()[::-1]
+    shares = np.rint(at_least[1:] / at_least[0] * CERTAIN)
+    curve: NDArray[np.uint16] = shares.clip(1, CERTAIN - 1).astype(np.uint16)  # a sample proves no certainty
     return curve

@@ -7,14 +7,13 @@ from msgspec import Struct
 
 from yatzy.play.choice import NO_GOALS, Goals, shown
 from yatzy.play.computer import Computer
-from yatzy.play.endgames import endgame_work, solve_if_small
+from yatzy.play.endgames import endgame_work, plan_for, solve_if_small, solve_plan
 from yatzy.play.estimates import Unsolved, can_estimate, estimate_chance, estimate_outlooks
 from yatzy.play.outlooks import chance_against, outlook_of_target, outlooks_of
 from yatzy.play.strategies import slack_of
 from yatzy.rules.goal import Goal
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import Chances
-from yatzy.solver.horizon import ENDGAME_WORK
 
 
 class Prospect(Struct, frozen=True):
@@ -33,30 +32,36 @@ class Foresight(NamedTuple):
 
 
 def foresee(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
-    """None if it is too early in the game."""
-    if foresight := _from_table(computer, card, goal):
+    """For a turn. None if it is too early in the game."""
+    if foresight := _for_all_cards(computer, card, goal):
         return foresight
+    if card.turns_left > computer.endgame_turns or not can_estimate(computer):
+        return None
+    # The opponents have too far to go, and yet the player's own last turns are worth playing well.
+    solved, chances = solve_plan(computer, plan_for(computer, [card]))
+    opponents = [Unsolved.of(computer, opponent) for opponent in goal.opponents]
+    chances, outlooks = estimate_outlooks(computer, opponents, chances)
+    return Foresight(solved, Goals(chances, outlooks[None]), exact=False)
+
+
+def _for_all_cards(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
+    """With everyone's chances from the one source, so that they add up."""
+    if (table := computer.chance_table) and not _needs_own_tie(computer, card, goal):
+        if not goal.opponents:
+            return _exactly(computer, table.chances, goal)
+        if goal.is_settled and card.turns_left <= computer.endgame_turns:
+            return _exactly(computer, table.with_ties, goal)
+        return _by_the_model(computer, table.chances, goal)
     if goal.is_settled:
         solved = solve_if_small(computer, [card], goal.tie)
         return solved and _exactly(*solved, goal)
-    if solved := solve_if_small(computer, [card, *goal.opponents]):
-        return _by_the_model(*solved, goal)
-    if can_estimate(computer) and (solved := solve_if_small(computer, [card], most_work=ENDGAME_WORK)):
-        opponents = [Unsolved.of(computer, opponent) for opponent in goal.opponents]
-        chances, outlooks = estimate_outlooks(computer, opponents, solved[1])
-        return Foresight(solved[0], Goals(chances, outlooks[None]), exact=False)
-    return None
+    solved = solve_if_small(computer, [card, *goal.opponents])
+    return solved and _by_the_model(*solved, goal)
 
 
-def _from_table(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
-    """None also if the table could only model what an endgame gives exactly: a tie of three or more."""
-    if not (table := computer.chance_table):
-        return None
-    if not goal.opponents:
-        return _exactly(computer, table.chances, goal)
-    if goal.is_settled and card.turns_left <= computer.endgame_turns:
-        return _exactly(computer, table.with_ties, goal) if goal.tie == 1 / 2 else None
-    return _by_the_model(computer, table.chances, goal)
+def _needs_own_tie(computer: Computer, card: Scorecard, goal: Goal) -> bool:
+    """A chance table has no tie of three or more, which an endgame can weigh exactly."""
+    return goal.is_settled and 0 < goal.tie < 1 / 2 and card.turns_left <= computer.endgame_turns
 
 
 def _exactly(computer: Computer, chances: Chances, goal: Goal) -> Foresight:
@@ -70,8 +75,10 @@ def _by_the_model(computer: Computer, chances: Chances, goal: Goal) -> Foresight
 
 
 def goal_work(computer: Computer, card: Scorecard, goal: Goal) -> float:
-    """At most, in the units of `Plan.work`. It is 0 if the chance table answers."""
-    return 0 if _from_table(computer, card, goal) else endgame_work(computer, [card, *goal.opponents])
+    """As `endgame_work`, and 0 if the chance table answers."""
+    if computer.chance_table and not _needs_own_tie(computer, card, goal):
+        return 0
+    return endgame_work(computer, [card, *goal.opponents])
 
 
 def goals_of_strategy(computer: Computer, name: str, card: Scorecard, goal: Goal) -> tuple[Computer, Goals]:
@@ -88,7 +95,7 @@ def prospect(computer: Computer, card: Scorecard, goal: Goal) -> Prospect:
         # The other's chance may be exact, and the two should add up.
         theirs = prospect(computer, goal.opponents[0], Goal(None, (card,))).chance
         return Prospect(None if theirs is None else shown(1 - theirs), exact=False)
-    if not (foresight := foresee(computer, card, goal)):
+    if not (foresight := _for_all_cards(computer, card, goal)):
         return Prospect(estimate_chance(computer, Unsolved.of(computer, card), goal), exact=False)
     chances, opponents, _ = foresight.goals
     chance = chance_against(chances, outlooks_of([card], chances, computer.compiled.layout), opponents[0])

@@ -7,7 +7,7 @@ import numpy as np
 from yatzy.play.choice import shown
 from yatzy.rules.ruleset import MAX_TOTAL
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.chances import Chances
+from yatzy.solver.chances import MARGIN, Chances
 from yatzy.solver.goal import OUTLOOK, mean_payoff, weigh_totals
 from yatzy.solver.jit import Array, array, i64, kernel
 from yatzy.solver.layout import Layout
@@ -16,7 +16,7 @@ from yatzy.solver.workspace import WORKSPACE, this_thread
 
 def outlook_of_target(target: int) -> Array:
     """An array of one OUTLOOK."""
-    return np.array([((0, 0, 0), min(target - 1, MAX_TOTAL), False)], OUTLOOK)
+    return np.array([((MARGIN, 0, 0), min(target - 1, MAX_TOTAL), False)], OUTLOOK)
 
 
 def outlooks_of(cards: Sequence[Scorecard], chances: Chances, layout: Layout) -> Array:

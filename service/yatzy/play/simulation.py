@@ -23,7 +23,7 @@ from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.threads import Team
 
 MAX_PLAYERS = 4
-GOALS = ("mean", "target", "win")
+PLAYER_GOALS = ("mean", "target", "win")
 _WORK_PER_REQUEST = 3e9  # in the units of `game_work`
 _MOST_IN_A_STEP = 2**17  # games; this bounds the memory of a thread
 GOAL_WEIGHT = 9  # a player with a goal takes the work of so many without
@@ -69,8 +69,8 @@ def _start_of(player: Player, card: Scorecard) -> Start:
 
 
 def _seat(player: Player, card: Scorecard, target: int | None, others: tuple[int, ...]) -> Seat:
-    if not isinstance(player.goal, str) or player.goal not in GOALS:
-        raise invalid(unknown("goal", str(player.goal), GOALS), "goal")
+    if not isinstance(player.goal, str) or player.goal not in PLAYER_GOALS:
+        raise invalid(unknown("goal", str(player.goal), PLAYER_GOALS), "goal")
     if player.goal == "target" and target is None:
         raise invalid("To play for a target, the simulation needs a `target`.", "goal")
     if player.goal == "win" and not others:
@@ -86,9 +86,11 @@ class Simulator:
         self, computer: Computer, players: list[Player], seed: str, target: int | None = None
     ) -> None:
         require_players(players)
-        self._players, self._seed, self._target, self._seats = players, seed, target, []
+        self._players, self._seed, self._target, self._seats = players, seed, target, list[Seat]()
         for number, player in enumerate(players):
             with within("players", number):
+                if player.dice is not None and any(seat.rivals for seat in self._seats):
+                    raise invalid("Players take turns in the order listed, so list this one first.", "dice")
                 others = tuple(other for other in range(len(players)) if other != number)
                 self._seats.append(_seat(player, player.scorecard or computer.empty_card, target, others))
         cards, self._endgame = [seat.start.card for seat in self._seats], None

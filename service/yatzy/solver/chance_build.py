@@ -26,7 +26,6 @@ from yatzy.solver.turn import maximise, maximise_whole_turns
 from yatzy.solver.workspace import WORKSPACE, Workspace, seat_everywhere, this_thread
 
 NEGLIGIBLE = 1e-7  # a curve ends where it comes this close to 0 or 1
-_SURE = f32(1 - NEGLIGIBLE)
 
 
 @routine
@@ -51,27 +50,22 @@ def _evaluate(
 def _solve_state(
     rules: Rules, work: Workspace, exits: Array, curves: Array, later: Array, out: Array, layers: int
 ) -> tuple[int, int]:
-    """Fill each layer of `out` between a `low` and a `high`, which it returns.
-
-    It starts where a next state's curve begins to fall, and goes both ways until this one is level.
-    """
-    length = len(out) // layers
-    low = high = i64(curves[exits[0].state].low)
-    low_found = high_found = False
-    while not (low_found and high_found):
-        first = low - LANES if high_found else high
-        _evaluate(rules, work, exits, curves, later, layers, first + 1)
-        chances = work.keeps[rules.rolls : rules.rolls + layers]
+    """Fill each layer of `out` from a `low`, up to which the gain is sure, to a `high`. Returns those."""
+    length, chances = len(out) // layers, work.keeps[rules.rolls : rules.rolls + layers]
+    low = length - LANES
+    for way in exits:  # what is sure after every outcome is sure now
+        low = min(low, (curves[way.state].low + way.gain) // LANES * LANES)
+    high = low
+    while high < length:
+        _evaluate(rules, work, exits, curves, later, layers, high + 1)
         for saved in range(layers):
             lanes = load(chances[saved, NO_DICE])
-            store(out[saved * length + first :], where(lanes >= NEGLIGIBLE, lanes, 0.0))
-        least, most = chances[0, NO_DICE], chances[layers - 1, NO_DICE]
-        if first <= low:
-            low, low_found = first, first == 0 or least[0] >= _SURE
-        if first == high:
-            high += LANES
-            high_found = high == length or most[LANES - 1] < f32(NEGLIGIBLE)
-            low = high if first == low and least[LANES - 1] >= _SURE and not high_found else low
+            store(out[saved * length + high :], where(lanes >= NEGLIGIBLE, lanes, 0.0))
+        high += LANES
+        if chances[0, NO_DICE, LANES - 1] >= f32(1 - NEGLIGIBLE):
+            low = high
+        if chances[layers - 1, NO_DICE, LANES - 1] < f32(NEGLIGIBLE):
+            break
     return low, high
 
 

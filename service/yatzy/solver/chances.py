@@ -49,7 +49,7 @@ class ChanceTable(NamedTuple):
 
 
 CHANCES = numba.types.NamedTuple([array(kind, readonly=True) for kind in ("u4", CURVE, "u2")], Chances)
-NO_CHANCES = Chances(np.zeros(0, np.uint32), np.zeros(0, CURVE), np.zeros(MARGIN, np.uint16)).read_only()
+NO_CHANCES = Chances(np.zeros(0, np.uint32), np.zeros(0, CURVE), np.zeros(2 * MARGIN, np.uint16)).read_only()
 
 
 @inlined

@@ -95,14 +95,18 @@ def _levels(compiled: CompiledRules, roots: States) -> Iterator[Level]:
         layers += rules.saved(rules.rolls - 1)
 
 
-def curve_length(rules: RuleSet, filled: NDArray[np.intp]) -> NDArray[np.intp]:
-    """More than these rows can still gain, in whole rows of lanes."""
+def highest_gain(rules: RuleSet, filled: NDArray[np.intp]) -> NDArray[np.intp]:
+    """By row: no state in it can gain more."""
     extra_bonus = rules.joker.extra_bonus if rules.joker else 0
     gain = np.where(rules.upper_categories & ~filled, rules.bonus_for(rules.upper_headroom[0]), 0)
     is_open = np.unpackbits((~filled).astype("<u4").view(np.uint8), bitorder="little").reshape(-1, 32)
     gain += is_open[:, : len(rules.categories)] @ np.add(rules.highest_points, extra_bonus)
-    lengths: NDArray[np.intp] = (gain // LANES + 1) * LANES
-    return lengths
+    return gain
+
+
+def curve_length(rules: RuleSet, filled: NDArray[np.intp]) -> NDArray[np.intp]:
+    """In whole rows of lanes, with room for a tie."""
+    return (highest_gain(rules, filled) // LANES + 1) * LANES
 
 
 def table_room(compiled: CompiledRules) -> tuple[int, int]:

@@ -19,8 +19,8 @@ from yatzy.play.endgames import MOST_WORK
 from yatzy.play.seeds import seed_or_new
 from yatzy.play.simulation import (
     GOAL_WEIGHT,
-    GOALS,
     MAX_PLAYERS,
+    PLAYER_GOALS,
     Player,
     Simulator,
     may_solve,
@@ -41,7 +41,7 @@ class SimulatedPlayer(Schema):
     scorecard = shapes.scorecard()
     goal = shapes.Choice(
         "goal",
-        GOALS,
+        PLAYER_GOALS,
         **optional("What it plays for: `mean`, the request's `target`, or to `win`.", load_default="mean"),
     )
     dice = shapes.dice(**optional("To start in the middle of a turn: the faces on the table."))
