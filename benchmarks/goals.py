@@ -67,7 +67,10 @@ def winning():
 
     positions = list(moments(both["With a table"], 4000, seed))
     table(
-        "Wins less predicted wins, in points, by tenth", "Opponent", *(f"{n}0s" for n in range(10)), "Target"
+        "Wins less predicted wins, in points, by tenth",
+        "Opponent",
+        *(f"{10 * n}%" for n in range(10)),
+        "Target",
     )
     for name, engine in both.items():
         for goal, label in ("win", "plays to win"), ("mean", "plays for the mean"):
