@@ -112,7 +112,7 @@ def load_files(texts):
         for name, text in texts.items():
             Path(directory, f"{name}.toml").write_text(text, encoding="utf-8")
         files = RuleFiles(Path(directory), lambda notice: None)
-        return {name: files.load(name) for name in texts}
+        return {name: files[name] for name in texts}
 
 
 ODD_RULES = load_files({name: text for name, (text, _) in ODD.items()})

@@ -53,6 +53,6 @@ def _read(files: RuleFiles, ruleset: object) -> RuleSet:
         if not os.path.isfile(ruleset):  # noqa: PTH113 (pathlib's raises without permission)
             raise Refusal(Code.UNKNOWN_RULESET, f"There is no rule file {os.fspath(ruleset)!r}.", "ruleset")
         return files.load_file(Path(ruleset))
-    if ruleset not in files.paths:
-        raise Refusal(Code.UNKNOWN_RULESET, unknown("rule set", ruleset, files.paths), "ruleset")
-    return files.load(ruleset)
+    if ruleset not in files:
+        raise Refusal(Code.UNKNOWN_RULESET, unknown("rule set", ruleset, files), "ruleset")
+    return files[ruleset]

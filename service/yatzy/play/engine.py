@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from yatzy.errors import Code, Refusal, invalid, within
+from yatzy.errors import Code, Refusal, clip, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
 from yatzy.play.choice import NO_GOALS
 from yatzy.play.computer import Computer
@@ -95,11 +95,11 @@ class Engine:
     ) -> tuple[CategoryOption, ...]:
         """Every category with the points that the dice earn there, and whether they may go there.
 
-        With `odds`, each open one says how it can fare in the `rolls_left`.
+        With `odds`, each open one says how it can fare in the `rolls_left`. Served hands need those too.
         """
         if odds and rolls_left is None:
             raise invalid("This field is required with `odds`.", "rolls_left")
-        position = self.position(dice, 0 if rolls_left is None else rolls_left, scorecard, declared=declared)
+        position = self.position(dice, self._rolls_left(rolls_left), scorecard, declared=declared)
         return with_odds(self.computer, position) if odds else position.categories()
 
     def score(
@@ -111,11 +111,10 @@ class Engine:
         rolls_left: int | None = None,
         declared: str | None = None,
     ) -> ScoreResult:
-        """End a turn. Where unused rolls are saved, `rolls_left` is required."""
+        """End a turn. Where unused rolls are saved or hands are served, `rolls_left` is required."""
         if rolls_left is None and self.rules.saving:
             raise invalid(f"{self.ruleset} saves unused rolls, so this field is required.", "rolls_left")
-        unused = 0 if rolls_left is None else rolls_left
-        return self.position(dice, unused, scorecard, declared=declared).score(category)
+        return self.position(dice, self._rolls_left(rolls_left), scorecard, declared=declared).score(category)
 
     def expected_score(self, scorecard: Scorecard | None = None) -> float | None:
         """The mean final total from a card between turns, under optimal play. None without a table."""
@@ -251,6 +250,12 @@ class Engine:
         simulator = Simulator(self.computer, players, seed_or_new(seed), target)
         simulator.keep_totals(games)
         return simulator.play_all(games, self._threads).result()
+
+    def _rolls_left(self, given: int | None) -> int:
+        if given is None and self.rules.served:
+            detail = f"{clip(self.ruleset)} scores more on a turn's first roll, so this field is required."
+            raise invalid(detail, "rolls_left")
+        return 0 if given is None else given
 
     def _own(self, card: Scorecard | None) -> Scorecard:
         """The card, if it is of these rules. The kernels trust that it is."""

@@ -27,12 +27,14 @@ def rate_odds(record: Array, workspace: Array, positions: Array, by_lane: Array,
     """
     rules, work, position = record[0], workspace[0], positions[0]
     _, rolls_left = seat_next(rules, work, positions, i64(0), i64(1))
-    seat_everywhere(work, i64(work.filled[0]), i64(0), i64(0), i64(work.playable[0]))
+    armed = i64(position.armed)
+    seat_everywhere(work, i64(work.filled[0]), i64(0), armed, i64(work.playable[0]))
     roll, is_chance = roll_of(rules, position.dice), (load(LANE_NUMBERS) & 1) != 0
     for first in range(0, 2 * len(out), LANES):
         for number in range(rules.outcome_count):
             outcome = rules.outcomes[number]
-            worth = where(is_chance, splat(1.0 if outcome.points else 0.0), outcome.points)
+            points = outcome.points if armed else outcome.sure_gain
+            worth = where(is_chance, splat(1.0 if points else 0.0), points)
             for saved in range(rules.saved[rolls_left] + 1):
                 store(
                     work.worth[saved, number],

@@ -38,14 +38,15 @@ def most_tempting(
     _, legal = placement_of(rules, work, u64(lane), u64(roll))
     has_limit = margin < np.inf  # if not, the keeps have not been evaluated, and their values mean nothing
     floor = highest - (margin if has_several(legal) else margin / _OBVIOUS)
-    hands = legal & rules.hands[roll] if has_limit else 0
+    scoring = legal if work.armed[lane] else legal & ~rules.dependent
+    hands = scoring & rules.hands[roll] if has_limit else 0
     chosen, strongest = 0, NEVER
     for index in range(u64(count)):
         move, value = i64(work.moves[index]), work.values[index]
         if is_score(move):
             outcome = rules.outcomes[move - SCORE]
             category, points = i64(outcome.category), outcome.points + outcome.extra_bonus * work.armed[lane]
-            if has(rules.yatzy, category) and _ALL_ALIKE[roll]:  # nobody passes up a Yatzy
+            if has(rules.yatzy & scoring, category) and _ALL_ALIKE[roll]:  # nobody passes up a Yatzy
                 return move
             keeps_hand = hands & only(category)
             pull = _ALLURE[roll] + _A_POINT * points + _A_POINT_OF_VALUE * value

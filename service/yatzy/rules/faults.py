@@ -50,6 +50,14 @@ def of_order(rules: RuleSet, filled: Categories) -> Iterator[Refusal]:
         yield _impossible(f"The order of play puts {skipped} before {name}.", "scores", name)
 
 
+def of_requirements(rules: RuleSet, scores: dict[str, int], filled: Categories) -> Iterator[Refusal]:
+    """For a card that is not armed."""
+    (required,) = rules.ids(rules.arming)
+    if required in scores or not filled & rules.arming:  # else its wrong points may be mended to any
+        for name in filter(scores.get, rules.ids(rules.dependent)):
+            yield _impossible(f"{name} scores only once {required} holds points.", "scores", name)
+
+
 def of_extra_bonus(
     rules: RuleSet, scores: dict[str, int], filled: Categories, bonus: int | None
 ) -> Iterator[Refusal]:

@@ -1,18 +1,21 @@
-"""What a rule set file may say, and the combinations that the engine would not solve exactly."""
+"""What a rule file may say. Each value is checked alone here, and brought to one form."""
 
+import re
 import unicodedata
 from typing import Any
 
 from marshmallow import Schema, ValidationError, fields, pre_load
 from marshmallow.validate import Length, OneOf, Range
 
-from yatzy.errors import invalid, unknown
-from yatzy.rules.bits import members
-from yatzy.rules.category import LANGUAGES
-from yatzy.rules.dice import MAX_DICE
-from yatzy.rules.ruleset import MAX_POINTS, MAX_ROLLS, RuleSet
+from yatzy.errors import clip, unknown
+from yatzy.rules.dice import FACES, MAX_DICE, Faces
+from yatzy.rules.language import ENGLISH, LANGUAGE_PATTERN
+from yatzy.rules.order import NAMED_ORDERS, Order
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_POINTS, MAX_ROLLS
 
-PATTERN_KEYS = ("face", "groups", "straight", "run")
+RULESET_ID = r"[a-z0-9][a-z0-9-]{0,63}"
+CATEGORY_ID = r"[a-z][a-z0-9_]{0,39}"
+MAX_STRAIGHTS = 20
 
 
 def _integer(low: int, high: int) -> fields.Integer:
@@ -21,6 +24,13 @@ def _integer(low: int, high: int) -> fields.Integer:
 
 def _choice(*choices: str) -> fields.Raw:
     return fields.Raw(validate=OneOf(choices))  # which lists the choices for a value of any type
+
+
+def _string(value: object, what: str, longest: int) -> str:
+    text = unicodedata.normalize("NFC", value.strip()) if isinstance(value, str) else ""
+    if not 1 <= len(text) <= longest:
+        raise ValidationError(f"A {what} is a string of 1 to {longest} characters.")
+    return text
 
 
 class Flag(fields.Boolean):
@@ -32,24 +42,69 @@ class Flag(fields.Boolean):
         return value
 
 
-class _Name(fields.Field[dict[str, str]]):
+def _text(what: str, longest: int) -> fields.Function:
     """One string for every language, or a table of them."""
 
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> dict[str, str]:
-        names = value if isinstance(value, dict) else {"en": value}
-        for language, name in names.items():
-            if language not in LANGUAGES:
-                raise ValidationError(unknown("language", language, LANGUAGES))
-            if not isinstance(name, str) or not 1 <= len(name.strip()) <= 80:
-                raise ValidationError("A name is a string of 1 to 80 characters.")
-        return {language: unicodedata.normalize("NFC", name.strip()) for language, name in names.items()}
+    def read(value: object) -> dict[str, str]:
+        text = {}
+        for tag, words in (value if isinstance(value, dict) else {ENGLISH: value}).items():
+            if not isinstance(tag, str) or not re.fullmatch(LANGUAGE_PATTERN, tag):
+                raise ValidationError(f"{clip(str(tag))!r} is not a language tag, such as en, da or pt-BR.")
+            if tag.lower() in text:
+                raise ValidationError(f"The language {tag} is given twice.")
+            text[tag.lower()] = _string(words, what, longest)
+        return text
+
+    return fields.Function(deserialize=read)
 
 
-class _Points(fields.Field[int | str]):
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int | str:
-        if value in ("matched", "all") or (type(value) is int and 1 <= value <= MAX_POINTS):
-            return value  # type: ignore[no-any-return]
-        raise ValidationError(f'Must be "matched", "all" or an integer from 1 to {MAX_POINTS}.')
+def _family(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(RULESET_ID, value):
+        raise ValidationError("Must be up to 64 of a-z, 0-9 and '-'.")
+    return value
+
+
+def _labels(value: object) -> tuple[str, ...]:
+    labels = tuple(_string(each, "label", 16) for each in value) if isinstance(value, list | tuple) else ()
+    if not len(labels) == len(set(labels)) == len(FACES):
+        raise ValidationError("Must be six different labels, for the faces from 1 to 6.")
+    return labels
+
+
+def _points(value: Any) -> Any:
+    if value in ("matched", "all") or (type(value) is int and 1 <= value <= MAX_POINTS):
+        return value
+    raise ValidationError(f'Must be "matched", "all" or an integer from 1 to {MAX_POINTS}.')
+
+
+_SIZES = fields.List(_integer(1, MAX_DICE), validate=Length(1, MAX_DICE))
+_STRAIGHT = fields.List(_integer(1, 6), validate=Length(1, 6))
+_STRAIGHTS = fields.List(_STRAIGHT, validate=Length(1, MAX_STRAIGHTS))
+
+
+def _groups(value: object) -> tuple[int, ...]:
+    sizes: Any = _SIZES.deserialize(value)
+    return tuple(sorted(sizes, reverse=True))
+
+
+def _straights(value: object) -> tuple[Faces, ...]:
+    has_several = isinstance(value, list | tuple) and value and isinstance(value[0], list | tuple)
+    straights: Any = _STRAIGHTS.deserialize(value) if has_several else [_STRAIGHT.deserialize(value)]
+    if any(len(faces) != len(set(faces)) for faces in straights):
+        raise ValidationError("A straight names each face once.")
+    return tuple(sorted({tuple(sorted(faces)) for faces in straights}))
+
+
+def _order(value: object) -> Order:
+    if isinstance(value, str) and value in NAMED_ORDERS:
+        return value
+    if not isinstance(value, list | tuple) or not 1 <= len(value) <= MAX_CATEGORIES:
+        raise ValidationError(f"Must be one of: {', '.join(NAMED_ORDERS)}, or a list of all the categories.")
+    tiers = [item if isinstance(item, list | tuple) else [item] for item in value]
+    for index, tier in enumerate(tiers):
+        if not tier or not all(isinstance(name, str) for name in tier):
+            raise ValidationError({index: ["Must be a category id, or a list of ids to play in any order."]})
+    return tuple(map(tuple, tiers))
 
 
 class _OrFalse(fields.Field[Any]):
@@ -72,19 +127,25 @@ class _Table(Schema):
     def refuse_unknown_keys(self, data: Any, **kwargs: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
             if key not in self.fields:
-                raise ValidationError(unknown("key", key, self.fields), key)
+                raise ValidationError(unknown("key", str(key), self.fields), clip(str(key)))
         return data
 
 
 class CategorySchema(_Table):
-    name = _Name()
+    name = _text("name", 80)
     after = fields.String()
     face = _integer(1, 6)
-    groups = fields.List(_integer(1, MAX_DICE), validate=Length(1, MAX_DICE))
-    straight = fields.List(_integer(1, 6), validate=Length(1, 6))
+    groups = fields.Function(deserialize=_groups)
+    straight = fields.Function(deserialize=_straights)
     run = _integer(2, 6)
+    ranking = _choice("poker")
     same_face = Flag()
-    points = _Points()
+    sum = _OrFalse(_integer(2, MAX_DICE * 6), "a number")
+    points = fields.Function(deserialize=_points)
+    plus = _integer(0, MAX_POINTS)
+    served = _integer(0, MAX_POINTS)
+    wins_if_served = Flag()
+    requires = _OrFalse(fields.String(), "a category id")
 
 
 class UpperBonusSchema(_Table):
@@ -95,7 +156,7 @@ class UpperBonusSchema(_Table):
 class JokerSchema(_Table):
     category = fields.String()
     tiers = fields.List(_choice("own", "upper", "lower", "fixed"), validate=Length(max=4))
-    when = _choice("own-filled", "always")
+    when = _choice("own-filled", "always", "never")
     scores_upper = Flag()
     extra_bonus = _integer(0, MAX_POINTS)
     extra_bonus_in = _choice("any", "own")
@@ -103,48 +164,16 @@ class JokerSchema(_Table):
 
 class RuleSetSchema(_Table):
     extends = fields.String()
-    name = _Name()
+    name = _text("name", 80)
+    description = _text("description", 500)
+    family = fields.Function(deserialize=_family)
     dice = _integer(2, MAX_DICE)
+    faces = _OrFalse(fields.Function(deserialize=_labels), "six labels")
     rolls = _integer(1, MAX_ROLLS)
-    order = _choice("free", "forced", "half-forced")
+    order = fields.Function(deserialize=_order)
     declared_by = _OrFalse(_choice("player", "opponent"), '"player" or "opponent"')
     saving = Flag()
     upper_bonus = _OrFalse(fields.Nested(UpperBonusSchema), "a table of threshold and points")
     joker = _OrFalse(fields.Nested(JokerSchema), "a table that names its category")
     remove = fields.List(fields.String())
     categories = fields.Dict()
-
-
-def check_pattern(pattern: dict[str, Any], *path: str) -> None:
-    kinds = [key for key in PATTERN_KEYS if key in pattern]
-    if len(kinds) > 1:
-        raise invalid(f"A category has one pattern, not both {kinds[0]} and {kinds[1]}.", *path, kinds[1])
-    if pattern.get("same_face") and kinds != ["groups"]:
-        raise invalid("Only groups can share a face.", *path, "same_face")
-    if "face" in pattern and pattern.get("points", "matched") != "matched":
-        raise invalid("An upper category scores the sum of its face.", *path, "points")
-    if len(straight := pattern.get("straight", ())) != len(set(straight)):
-        raise invalid("A straight names each face once.", *path, "straight")
-
-
-def check_ruleset(rules: RuleSet) -> None:
-    for i, category in enumerate(rules.categories):
-        if not any(points[i] for points in rules.points.values()):
-            raise invalid(f"No roll of {rules.dice} dice fits this category.", "categories", category.id)
-        if (face := category.pattern.face) and next(members(rules.own(face))) != i:
-            raise invalid(f"Face {face} already has its upper category.", "categories", category.id, "face")
-    if rules.saving and rules.declared_by:
-        raise invalid("Declaring cannot be combined with saving.", "declared_by")
-    if joker := rules.joker:
-        if joker.category not in rules.index:
-            raise invalid(unknown("category", joker.category, rules.index), "joker", "category")
-        if not rules.joker_category & rules.yatzy:
-            raise invalid(f"{joker.category} must have groups = [{rules.dice}].", "joker", "category")
-        if rules.order != "free" or rules.declared_by:
-            raise invalid("Jokers cannot be combined with a fixed or declared order.", "joker")
-        if rules.saving:
-            raise invalid("Jokers cannot be combined with saving.", "joker")
-    if rules.upper_bonus and not rules.bonus_in_reach(0, 0):
-        most = rules.upper_headroom[0]
-        detail = f"The upper section holds at most {most}. Lower the threshold, or set upper_bonus = false."
-        raise invalid(detail, "upper_bonus", "threshold")

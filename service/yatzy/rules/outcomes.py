@@ -11,7 +11,7 @@ class Outcome(NamedTuple):
     category: int
     points: int
     upper_gain: int  # what it adds to the upper total
-    arms: bool  # whether the card is *armed* from now on, so that extra bonuses are paid
+    arms: bool  # whether the card is *armed* from now on, for extra bonuses and dependent categories
     extra_bonus: int  # what it also earns on a card that is armed
 
 
@@ -20,4 +20,4 @@ class Placement(NamedTuple):
 
     needs: Categories  # it applies only once these are filled
     tiers: tuple[Categories, ...]  # the roll goes in the first of these that has an open category
-    outcomes: tuple[Outcome, ...]  # by category
+    outcomes: tuple[Outcome, ...]  # the usual ones, by category; see `RuleSet.as_scored`

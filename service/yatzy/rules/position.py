@@ -1,5 +1,6 @@
 """A moment within a turn: a card, the dice on the table and the rolls that remain."""
 
+from collections.abc import Sequence
 from typing import final
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from yatzy.errors import Code, Refusal, invalid
 from yatzy.rules.bits import Categories, first_open, has, only
 from yatzy.rules.dice import Dice, Faces, Places, as_dice
 from yatzy.rules.goal import Goal, as_goal
-from yatzy.rules.outcomes import Outcome, Placement
+from yatzy.rules.outcomes import Outcome
 from yatzy.rules.scorecard import Scorecard, Totals, not_a_card
 from yatzy.rules.values import at_least
 
@@ -109,13 +110,17 @@ class Position(Struct, frozen=True):
     def goal(self) -> Goal | None:
         return as_goal(self.scorecard.rules, self.target, self.opponents)
 
-    def _placement(self) -> tuple[Placement, Categories]:
-        """The dice's placement, and the categories that they may go in."""
-        rules, filled = self.scorecard.rules, self.scorecard.filled
-        placement = rules.placement(tuple(sorted(self.dice)), filled)
-        if self.declared:
-            return placement, only(rules.index[self.declared])
-        return placement, first_open(placement.tiers, filled)
+    @property
+    def is_first_roll(self) -> bool:
+        return self.rolls_left == self.scorecard.rolls - 1
+
+    def _outcomes(self) -> tuple[Sequence[Outcome], Categories]:
+        """What the dice would do in each category, and those that they may go in."""
+        card, rules = self.scorecard, self.scorecard.rules
+        _, tiers, outcomes = rules.placement(tuple(sorted(self.dice)), card.filled)
+        if rules.served or rules.dependent:
+            outcomes = tuple([rules.as_scored(each, self.is_first_roll, card.armed) for each in outcomes])
+        return outcomes, only(rules.index[self.declared]) if self.declared else first_open(tiers, card.filled)
 
     def _reason(self, category: int) -> str:
         """Why the dice may not go in a category that is not legal."""
@@ -126,22 +131,22 @@ class Position(Struct, frozen=True):
         return "not-declared" if self.declared else "joker-restricted"
 
     def categories(self) -> tuple[CategoryOption, ...]:
-        placement, legal = self._placement()
+        outcomes, legal = self._outcomes()
         options = []
-        for name, (category, points, *_) in zip(self.scorecard.rules.index, placement.outcomes, strict=True):
+        for name, (category, points, *_) in zip(self.scorecard.rules.index, outcomes, strict=True):
             reason = None if has(legal, category) else self._reason(category)
             options.append(CategoryOption(name, reason is None, points, reason))
         return tuple(options)
 
     def outcome(self, category: str) -> Outcome:
         """What scoring in a category would do, if it is legal."""
-        card, (placement, legal) = self.scorecard, self._placement()
+        card, (outcomes, legal) = self.scorecard, self._outcomes()
         if not has(legal, index := card.rules.find(category, "category")):
             card.require_unfinished()
             why, choices = REASONS[self._reason(index)], ", ".join(card.rules.ids(legal))
             detail = f"{category} {why}. These dice may go in: {choices}."
             raise Refusal(Code.ILLEGAL_CATEGORY, detail, "category")
-        return placement.outcomes[index]
+        return outcomes[index]
 
     def score(self, category: str) -> ScoreResult:
         outcome = self.outcome(category)

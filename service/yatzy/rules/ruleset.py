@@ -2,45 +2,34 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from itertools import product
+from typing import Any, Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from yatzy.errors import Code, Refusal, clip, invalid, unknown
 from yatzy.rules.bits import Categories, has, has_all, members, only
-from yatzy.rules.category import Category, Names, scores
-from yatzy.rules.dice import Faces, all_rolls
+from yatzy.rules.category import Category, scores
+from yatzy.rules.dice import FACES, Faces, all_rolls
+from yatzy.rules.joker import Joker
+from yatzy.rules.language import Text
+from yatzy.rules.order import Order, Tiers, tiers_of
 from yatzy.rules.outcomes import Outcome, Placement
 
 MAX_CATEGORIES = 22
 MAX_ROLLS = 6
 MAX_POINTS = 1000
 MAX_TOTAL = (2 * MAX_CATEGORIES + 1) * MAX_POINTS  # with an extra bonus in every turn, and the upper bonus
+MAX_OUTCOMES = MAX_CATEGORIES * 40  # enough for 32 sums of dice in each, and 7 more with an extra bonus
+
+Origin: TypeAlias = Literal["built-in", "file", "request"]
 
 
 class UpperBonus(NamedTuple):
     threshold: int
     points: int
-
-
-@dataclass(frozen=True)
-class Joker:
-    """What becomes of an extra Yahtzee: all dice alike while `category` is filled."""
-
-    category: str
-    tiers: tuple[str, ...] = ()
-    when: Literal["own-filled", "always"] = "own-filled"
-    scores_upper: bool = True
-    extra_bonus: int = 0
-    extra_bonus_in: Literal["any", "own"] = "any"
-
-    def points_in(self, category: Category, usual: int) -> int:
-        """What the dice score as a joker, where they would otherwise score the `usual` points."""
-        if category.section == "upper":
-            return usual if self.scores_upper else 0
-        return category.pattern.fixed_points or usual
 
 
 def not_written(name: str) -> str | None:
@@ -56,15 +45,20 @@ def not_written(name: str) -> str | None:
 @dataclass(frozen=True, repr=False)
 class RuleSet:
     id: str
-    names: Names = field(compare=False)
     categories: tuple[Category, ...]  # in card order, which starts with the upper section
     dice: int = 5
     rolls: int = 3
-    order: Literal["free", "forced", "half-forced"] = "free"
+    order: Order = "free"
     declared_by: Literal["player", "opponent"] | None = None
     saving: bool = False
     upper_bonus: UpperBonus | None = None
     joker: Joker | None = None
+    # What play does not depend on
+    origin: Origin = field(default="file", compare=False)
+    family: str = field(default="custom", compare=False)
+    name: Text = field(default_factory=dict, compare=False)
+    description: Text = field(default_factory=dict, compare=False)  # whose rules they are
+    faces: tuple[str, ...] = field(default=tuple(map(str, FACES)), compare=False)  # their labels
 
     def __repr__(self) -> str:
         return f"<RuleSet {self.id}>"
@@ -108,12 +102,22 @@ class RuleSet:
     @cached_property
     def yatzy(self) -> Categories:
         """Those that ask for all dice alike."""
-        return self.where(lambda category: category.pattern.groups == (self.dice,))
+        return self.where(lambda c: c.pattern.groups == (self.dice,) and not c.pattern.sum)
 
     @cached_property
     def hands(self) -> Categories:
-        """Those that anyone sees at a glance: straights, and groups that take all the dice."""
-        return self.where(lambda c: c.pattern.straight or c.pattern.run or sum(c.pattern.groups) == self.dice)
+        """Those that anyone sees at a glance: straights, sums, and groups that take all the dice."""
+        return self.where(lambda c: (p := c.pattern).straight or p.run or p.sum or sum(p.groups) == self.dice)
+
+    @cached_property
+    def served(self) -> Categories:
+        """Those that score more on a turn's first roll."""
+        return self.where(lambda category: category.served)
+
+    @cached_property
+    def dependent(self) -> Categories:
+        """Those that score only on a card that is armed."""
+        return self.where(lambda category: category.requires)
 
     @cached_property
     def joker_category(self) -> Categories:
@@ -121,19 +125,22 @@ class RuleSet:
 
     @cached_property
     def arming(self) -> Categories:
-        """Points here arm the card for the extra bonus."""
-        return self.joker_category if self.joker and self.joker.extra_bonus else 0
+        """Points here arm the card, for the extra bonus and for dependent categories. It is at most one."""
+        required = {category.requires for category in self.categories}
+        paying = self.joker_category if self.joker and self.joker.extra_bonus else 0
+        return paying | self.where(lambda category: category.id in required)
 
     def own(self, face: int) -> Categories:
         """A face's upper category."""
         return self.where(lambda category: category.pattern.face == face)
 
     @cached_property
+    def order_of_play(self) -> Tiers:
+        return tiers_of(self.order, self.categories)
+
+    @cached_property
     def tiers(self) -> tuple[Categories, ...]:
-        """The order of play."""
-        free = {"free": self.everything, "half-forced": self.upper_categories, "forced": 0}[self.order]
-        singles = map(only, members(self.everything & ~free))
-        return (free, *singles) if free else tuple(singles)
+        return tuple(sum(only(self.index[name]) for name in tier) for tier in self.order_of_play)
 
     # Saving and the upper bonus
 
@@ -165,13 +172,24 @@ class RuleSet:
 
     @cached_property
     def points(self) -> dict[Faces, tuple[int, ...]]:
-        """Every roll's points in every category, jokers aside."""
+        """Every roll's usual points in every category: with no joker, not served, and on an armed card."""
         columns = [scores(category.pattern, self.dice) for category in self.categories]
         return dict(zip(all_rolls(self.dice), zip(*columns, strict=True), strict=True))
 
     def outcome(self, category: int, points: int, extra_bonus: int = 0) -> Outcome:
         upper, arms = points * has(self.upper_categories, category), points > 0 and has(self.arming, category)
         return Outcome(category, points, upper, arms, extra_bonus)
+
+    def as_scored(self, usual: Outcome, is_served: bool, armed: bool) -> Outcome:
+        """What a placement's outcome becomes, by whether it is a first roll and whether the card is armed."""
+        points = self.categories[usual.category].points_for(usual.points, is_served, armed)
+        return usual if points == usual.points else usual._replace(points=points)
+
+    @cached_property
+    def winning_rolls(self) -> frozenset[Faces]:
+        """Those that win a match at once, as a turn's first roll."""
+        winning = [*members(self.where(lambda category: category.wins_if_served))]
+        return frozenset(roll for roll, points in self.points.items() if any(points[i] for i in winning))
 
     @cached_property
     def placements(self) -> dict[Faces, tuple[Placement, ...]]:
@@ -195,24 +213,31 @@ class RuleSet:
         tiers = (*(named[tier] for tier in joker.tiers), self.everything)
         paying = own if joker.extra_bonus_in == "own" else self.everything
 
-        def outcomes(row: Iterable[int]) -> tuple[Outcome, ...]:
-            return tuple(
-                self.outcome(i, points, joker.extra_bonus * has(paying, i)) for i, points in enumerate(row)
+        for own_is_filled in True, False:
+            outcomes = tuple(
+                self.outcome(
+                    i, joker.points_in(category, usual, own_is_filled), joker.extra_bonus * has(paying, i)
+                )
+                for i, (category, usual) in enumerate(zip(self.categories, self.points[roll], strict=True))
             )
-
-        usual = self.points[roll]
-        as_joker = [*map(joker.points_in, self.categories, usual)]
-        yield Placement(self.joker_category | own, tiers, outcomes(as_joker))
-        yield Placement(self.joker_category, tiers, outcomes(as_joker if joker.when == "always" else usual))
+            yield Placement(self.joker_category | own * own_is_filled, tiers, outcomes)
 
     def placement(self, roll: Faces, filled: Categories) -> Placement:
         return next(each for each in self.placements[roll] if has_all(filled, each.needs))
 
     @cached_property
+    def usual_outcomes(self) -> set[Outcome]:
+        """Those of the placements."""
+        return set().union(*(placement.outcomes for each in self.placements.values() for placement in each))
+
+    def variants(self, usual: Outcome) -> list[Outcome]:
+        """All that `as_scored` can make of it, in the order of its arguments."""
+        return [self.as_scored(usual, *flags) for flags in product((False, True), repeat=2)]
+
+    @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
         """Every way in which a turn can end, by category and then by points."""
-        rows = (placement.outcomes for each in self.placements.values() for placement in each)
-        return tuple(sorted(set().union(*rows)))
+        return tuple(sorted({each for usual in self.usual_outcomes for each in self.variants(usual)}))
 
     @cached_property
     def entries(self) -> dict[tuple[str, int], Outcome]:
@@ -242,9 +267,10 @@ class RuleSet:
                 filled = placement.needs
                 for tier in placement.tiers:
                     if self.placement(roll, filled) is placement:
-                        for outcome in (placement.outcomes[i] for i in members(tier & ~filled)):
-                            if outcome.extra_bonus:
-                                needs[self.categories[outcome.category].id, outcome.points].add(filled)
+                        for i in members(tier & ~filled):
+                            for outcome in self.variants(placement.outcomes[i]):
+                                if outcome.extra_bonus:
+                                    needs[self.categories[i].id, outcome.points].add(filled)
                     filled |= tier
         return dict(needs)
 

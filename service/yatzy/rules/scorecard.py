@@ -80,6 +80,8 @@ class Scorecard:
         saved = saved_rolls if type(saved_rolls) is int else as_integer(saved_rolls)
         if rules.order != "free":
             found += faults.of_order(rules, filled)
+        if filled & rules.dependent and not armed:
+            found += faults.of_requirements(rules, written, filled)
         if bonus != 0:
             found += faults.of_extra_bonus(rules, written, filled, bonus)
         if saved != 0:

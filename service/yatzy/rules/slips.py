@@ -2,22 +2,22 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from yatzy.errors import invalid, lookalike
+from yatzy.rules.documents import Document
 from yatzy.rules.ruleset import RuleSet
 
 
-def review(rules: RuleSet, parent: RuleSet | None, file: dict[str, Any]) -> Iterator[str]:
+def review(rules: RuleSet, parent: RuleSet | None, file: Document) -> Iterator[str]:
     """Say what the `file` did where that may surprise its author, and refuse what can only be a slip."""
-    tables = file.get("categories", {})
+    tables = file["categories"]
     yield from _places(rules, tables)
     if parent:
         yield from _additions(rules, parent)
         yield from _yatzy_of_fewer_dice(rules, parent, tables)
 
 
-def _places(rules: RuleSet, tables: dict[str, Any]) -> Iterator[str]:
+def _places(rules: RuleSet, tables: Document) -> Iterator[str]:
     before = {later: earlier for earlier, later in pairwise(rules.index)}
     for name, table in tables.items():
         if "after" in table and before.get(name) != table["after"]:
@@ -45,7 +45,7 @@ def _additions(rules: RuleSet, parent: RuleSet) -> Iterator[str]:
             yield f"categories.{name}: Added as a new category, beside {meant}."
 
 
-def _yatzy_of_fewer_dice(rules: RuleSet, parent: RuleSet, tables: dict[str, Any]) -> Iterator[str]:
+def _yatzy_of_fewer_dice(rules: RuleSet, parent: RuleSet, tables: Document) -> Iterator[str]:
     for category in rules.categories:
         was_yatzy = category.id in parent.ids(parent.yatzy) and "groups" not in tables.get(category.id, {})
         if was_yatzy and category.pattern.groups == (parent.dice,) != (rules.dice,):

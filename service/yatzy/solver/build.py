@@ -109,7 +109,7 @@ def is_packed(layout: Layout) -> bool:
 
 def memory_needed(layout: Layout) -> int:
     """Bytes: the table, and the two neighbouring levels that are held at full precision."""
-    sizes = [int(level.sizes.sum()) for level in layout.levels()]
+    sizes = layout.states_by_turn
     return sum(sizes) * (2 if is_packed(layout) else 4) + 4 * max(map(sum, pairwise(sizes)))
 
 

@@ -79,6 +79,6 @@ def list_exits(
             for i in span(link.outcomes):
                 outcome, way = rules.outcomes[i], work.exits[count]
                 way.outcome, way.state, way.width = i, state, place.width
-                way.gain = outcome.points + armed * outcome.extra_bonus + place.bonus - bonus_so_far
+                way.gain = outcome.sure_gain + armed * outcome.armed_gain + place.bonus - bonus_so_far
                 count += u64(1)
     return i64(count)

@@ -6,7 +6,7 @@ It numbers the outcomes and placements of the `RuleSet`, and derives two things 
 - An *entrance* is a node at which an outcome enters the lattice. See `_entrances`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import chain
 from statistics import mode
@@ -15,9 +15,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from yatzy.rules.bits import members
 from yatzy.rules.dice import FACES, MAX_DICE
 from yatzy.rules.outcomes import Outcome
-from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_ROLLS, RuleSet
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_OUTCOMES, MAX_ROLLS, RuleSet
 from yatzy.solver.lattice import (
     FACES_OF,
     MAX_ROLL_NODES,
@@ -29,21 +30,22 @@ from yatzy.solver.lattice import (
 )
 from yatzy.solver.layout import UPPER_TOTALS, Layout
 
-MAX_OUTCOMES = MAX_CATEGORIES * 40  # a category has at most 32 sums of dice, and 7 more with an extra bonus
 MAX_LINKS = len(FACES) * MAX_DICE + MAX_CATEGORIES + 1
 DEPTH = (MAX_ROLLS - 1) * MAX_CATEGORIES + 2  # counts of rolls left, if every turn saves all that it can
 NOBODY, PLAYER, OPPONENT = range(3)
 _SECTIONS = 2 ** len(FACES)  # sets of upper categories
 
 _SPAN = np.dtype([("start", "u4"), ("stop", "u4")])
-_CATEGORY = np.dtype([("links", _SPAN), ("entrances", _SPAN)])
-_OUTCOME = np.dtype([(name, "u2") for name in Outcome._fields])
+_CATEGORY = np.dtype([("links", _SPAN), ("entrances", _SPAN), ("served_entrances", _SPAN)])
+# An objective counts `sure_gain`, and on an armed card `armed_gain` too. That makes a dependent category's
+# points worth 0 elsewhere, so its outcomes can enter the lattice whatever the lanes' states.
+_OUTCOME = np.dtype([(name, "u2") for name in (*Outcome._fields, "sure_gain", "armed_gain")])
 _LINK = np.dtype([("upper_gain", "u2"), ("arms", "u2"), ("outcomes", _SPAN)])
 _UPPER_STATE = np.dtype([("slot", "u1"), ("width", "u1"), ("bonus", "u2")])  # the bonus that it has earned
 _ENTRANCE = np.dtype([("node", "u2"), ("outcome", "u2")])
 _PLACEMENT = np.dtype([("needs", "u4"), ("tiers", "u4", MAX_CATEGORIES), ("outcomes", "u2", MAX_CATEGORIES)])
 _ROLL = np.dtype([("placement", "u2"), ("keep_count", "u2"), ("keeps", "i4", 2**MAX_DICE)])
-_SETS = "upper_categories", "arming", "yatzy"
+_SETS = "upper_categories", "arming", "yatzy", "served", "dependent"
 
 RULES = np.dtype(
     [
@@ -56,8 +58,9 @@ RULES = np.dtype(
         ("slot_total", "u1", (_SECTIONS, UPPER_TOTALS)),  # see `Layout.total`
         ("categories", _CATEGORY, MAX_CATEGORIES),
         ("outcomes", _OUTCOME, MAX_OUTCOMES),
+        ("as_scored", "u2", (2, 2, MAX_OUTCOMES)),  # see `RuleSet.as_scored`; the usual outcome comes last
         ("links", _LINK, MAX_LINKS),
-        ("entrances", _ENTRANCE, MAX_CATEGORIES * NODES),
+        ("entrances", _ENTRANCE, MAX_CATEGORIES * (NODES + MAX_ROLL_NODES)),
         # The category with the most entrances, such as Chance, has none. It is what every node starts from.
         ("widest", "i8"),
         ("widest_outcome", "u2", NODES),
@@ -139,19 +142,31 @@ class CompiledRules:
         entrances = _entrances(fewest)
         widest = mode(category for category, _, _ in entrances)
         entrances = [entrance for entrance in entrances if entrance[0] != widest]
+        served = [*_served_entrances(rules)]
+        sure = [rules.as_scored(outcome, False, False).points for outcome in rules.outcomes]
         return {
             **{f"outcomes.{name}": column for name, column in zip(Outcome._fields, columns, strict=True)},
+            "outcomes.sure_gain": sure,
+            "outcomes.armed_gain": np.subtract([o.points + o.extra_bonus for o in rules.outcomes], sure),
+            "as_scored": self._as_scored(),
             "links.upper_gain": [upper for _, upper, _ in links],
             "links.arms": [arms for _, _, arms in links],
-            "entrances.node": [node for _, node, _ in entrances],
-            "entrances.outcome": [number[category, points] for category, _, points in entrances],
+            "entrances.node": [node for _, node, _ in entrances + served],
+            "entrances.outcome": [number[category, points] for category, _, points in entrances + served],
             "widest": widest,
             "widest_outcome": [number[widest, points] for points in fewest[:, widest].tolist()],
             **_spans("links.outcomes", map(links.index, leads)),
             **_spans("categories.links", (category for category, _, _ in links)),
             **_spans("categories.entrances", (category for category, _, _ in entrances)),
+            **_spans("categories.served_entrances", (each for each, _, _ in served), after=len(entrances)),
             "hands": _as_categories(fewest > 0) & rules.hands,
         }
+
+    def _as_scored(self) -> NDArray[np.intp]:
+        number, variants = self.outcome_number, np.zeros((4, len(self.outcome_number)), np.intp)
+        for usual in self.rules.usual_outcomes:
+            variants[:, number[usual]] = [number[each] for each in self.rules.variants(usual)]
+        return variants.reshape(2, 2, -1)
 
 
 def _entrances(fewest: NDArray[np.intp]) -> list[tuple[int, int, int]]:
@@ -167,15 +182,23 @@ def _entrances(fewest: NDArray[np.intp]) -> list[tuple[int, int, int]]:
     return [(category, node, int(fewest[node, category])) for category, node in np.argwhere(rises.T).tolist()]
 
 
+def _served_entrances(rules: RuleSet) -> Iterator[tuple[int, int, int]]:
+    """These are all at whole rolls, and so leave alone the keeps, from which a hand is no longer served."""
+    for category in members(rules.served):
+        for node, points in zip(nodes_of_size(rules.dice), rules.points.values(), strict=True):
+            if usual := points[category]:
+                yield category, node, rules.categories[category].points_for(usual, True, True)
+
+
 def _as_categories(flags: NDArray[np.bool_]) -> NDArray[np.intp]:
     """Each row of flags by category as a set of categories."""
     return (flags << np.arange(flags.shape[1])).sum(axis=1)  # type: ignore[no-any-return]
 
 
-def _spans(path: str, owners: Iterable[int]) -> dict[str, Any]:
+def _spans(path: str, owners: Iterable[int], after: int = 0) -> dict[str, Any]:
     """Where each owner's items start and stop, from the owner of each item. They come in order."""
     counts = np.bincount(np.fromiter(owners, np.intp))
-    return {f"{path}.start": counts.cumsum() - counts, f"{path}.stop": counts.cumsum()}
+    return {f"{path}.start": after + counts.cumsum() - counts, f"{path}.stop": after + counts.cumsum()}
 
 
 @cache

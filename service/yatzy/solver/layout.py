@@ -1,13 +1,13 @@
 """Where each state between turns has its place in a table.
 
 A *state* is all that the rest of a game depends on: the filled categories, the upper total and a *layer*,
-which is the saved rolls, or 1 on a card that is armed for the extra bonus. Each set of filled categories has
+which is the saved rolls, or 1 on a card that is armed. Each set of filled categories has
 a *row* of `layers x slots` values. A value counts only the points still to come, so upper totals share a
 *slot* if the same gains would earn them the bonus. Slot 0 is for those whose bonus is earned or lost.
 
     index = table.start[filled] + layer * width + slot
 
-No rule set has both saved rolls and an extra bonus, so the layer is their sum. `mean` reads rows by this
+No rule set both saves rolls and arms a card, so the layer is their sum. `mean` reads rows by this
 formula, and `build` writes them.
 """
 
@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from yatzy.rules.bits import members, only
+from yatzy.rules.bits import Categories, has_all, members, only
 from yatzy.rules.dice import FACES, MAX_DICE
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
@@ -82,9 +82,7 @@ class Layout:
         """By the number of turns played."""
         rules, earlier, parts = self._rules, 0, [np.array([0])]
         for tier in rules.tiers:
-            # A tier's categories are neighbours, so counting in steps of the first lists its subsets.
-            first = only(next(members(tier)))
-            parts.append(np.arange(first, tier + 1, first) | earlier)
+            parts.append(_subsets(tier)[1:] | earlier)
             earlier |= tier
         filled = np.concatenate(parts)
         played = np.bitwise_count(filled)
@@ -105,14 +103,29 @@ class Layout:
         return States(filled, self.total[section, slot], armed, layer - armed)
 
     @cached_property
+    def states_by_turn(self) -> list[int]:
+        """The size of each level, without listing the million rows that a free order can have."""
+        rules, earlier = self._rules, 0
+        counts = [0] * (len(rules.categories) + 1)
+        for tier in (*rules.tiers, 0):  # the last is for the full card
+            shaping = tier & (rules.upper_categories | rules.arming)  # the others do not change a row's size
+            rows, others = _subsets(shaping) | earlier, (tier & ~shaping).bit_count()
+            for filled, size in zip(rows.tolist(), self.level(rows, 1).sizes.tolist(), strict=True):
+                is_whole = tier and has_all(filled, shaping)  # then the next tier starts with its last row
+                for more in range(others if is_whole else others + 1):
+                    turns = filled.bit_count() + more
+                    counts[turns] += size * comb(others, more) * self.saved_layers(turns)
+            earlier |= tier
+        return counts
+
+    @cached_property
     def states(self) -> int:
-        """The size of the table, without listing the million rows that a free order can have."""
-        rules = self._rules
-        if rules.order != "free" or rules.joker:
-            return sum(int(level.sizes.sum()) for level in self.levels())
-        lower = (rules.everything & ~rules.upper_categories).bit_count()
-        return sum(
-            int(width) * comb(lower, turns) * self.saved_layers(filled.bit_count() + turns)
-            for filled, width in enumerate(self.width)
-            for turns in range(lower + 1)
-        )
+        return sum(self.states_by_turn)
+
+
+def _subsets(categories: Categories) -> NDArray[np.intp]:
+    """In ascending order."""
+    subsets = np.zeros(1, np.intp)
+    for category in members(categories):
+        subsets = np.concatenate([subsets, subsets | only(category)])
+    return subsets

@@ -37,5 +37,5 @@ def value_outcomes(rules: Rules, table: Table, work: Workspace, rolls_left: int)
                 layer = (armed | link.arms) + saved
                 still_to_come = base + step * steps_at(table, start + layer * width + slot)
                 for i in span(link.outcomes):
-                    points = armed * rules.outcomes[i].extra_bonus + rules.outcomes[i].points
+                    points = armed * rules.outcomes[i].armed_gain + rules.outcomes[i].sure_gain
                     store(work.worth[saved, i], still_to_come + points)

@@ -47,8 +47,9 @@ def list_moves(rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: 
     lane, roll, rolls_left = u64(lane), u64(roll), u64(rolls_left)
     placement, legal = placement_of(rules, work, lane, roll)
     worth, count, highest = work.worth[rules.saved[rolls_left]], u64(0), f32(NEVER)
+    as_scored = rules.as_scored[u64(i64(rolls_left) == rules.rolls - 1), u64(work.armed[lane])]
     for category in members(legal):
-        outcome = rules.placements[placement].outcomes[category]
+        outcome = as_scored[rules.placements[placement].outcomes[category]]
         work.moves[count], work.values[count] = SCORE + outcome, worth[outcome, lane]
         count, highest = count + u64(1), larger(worth[outcome, lane], highest)
     if rolls_left:

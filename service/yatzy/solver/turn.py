@@ -31,19 +31,19 @@ def _restart(rules: Rules, nodes: Array, which: Record, worth: Array, categories
 
 
 @inlined
-def _enter_outcomes(rules: Rules, nodes: Array, worth: Array, categories: Categories) -> None:
-    for category in members(categories):
-        for i in span(rules.categories[category].entrances):
-            node, outcome = rules.entrances[i].node, rules.entrances[i].outcome
-            store(nodes[node], maximum(load(nodes[node]), load(worth[outcome])))
+def _enter_outcomes(rules: Rules, nodes: Array, worth: Array, entrances: Record) -> None:
+    for i in span(entrances):
+        node, outcome = rules.entrances[i].node, rules.entrances[i].outcome
+        store(nodes[node], maximum(load(nodes[node]), load(worth[outcome])))
 
 
 @inlined
-def _score_special_rolls(rules: Rules, work: Workspace) -> None:
-    """A joker can forbid a roll what the nodes within it offer, so its own outcomes are listed instead.
+def _score_special_rolls(rules: Rules, work: Workspace, is_served: int) -> None:
+    """A joker can forbid a roll what its entrances offer, so its own outcomes are listed instead.
 
-    Once is enough, and in all playable categories: jokers are refused with saving and with declaring.
+    It is in all playable categories, and saves no rolls: jokers are refused with saving and with declaring.
     """
+    as_scored = rules.as_scored[is_served, 1]
     for lane in range(LANES if rules.special_count else 0):
         if lane and (work.filled[lane], work.playable[lane]) == (
             work.filled[lane - 1],
@@ -52,9 +52,9 @@ def _score_special_rolls(rules: Rules, work: Workspace) -> None:
             continue  # each lane's result also goes to those after it, which are mostly in the same row
         for roll in rules.special[: rules.special_count]:
             placement, legal = placement_of(rules, work, lane, roll)
-            best = splat(NEVER)
+            outcomes, best = rules.placements[placement].outcomes, splat(NEVER)
             for category in members(legal):
-                best = maximum(best, load(work.worth[0, rules.placements[placement].outcomes[category]]))
+                best = maximum(best, load(work.worth[0, as_scored[outcomes[category]]]))
             store(work.nodes[roll], where(load(LANE_NUMBERS) >= lane, best, load(work.nodes[roll])))
 
 
@@ -71,10 +71,19 @@ def value_rolls(rules: Rules, work: Workspace, categories: Categories, rolls_lef
         _restart(rules, nodes, rules.keep_nodes, worth, categories)
     if rolls_left == 0 or saved != rules.saved[rolls_left - 1]:
         _restart(rules, nodes, rules.roll_nodes, worth, categories)
-        _enter_outcomes(rules, nodes, worth, categories)
+        for category in members(categories):
+            _enter_outcomes(rules, nodes, worth, rules.categories[category].entrances)
     pass_up(nodes, rules.dice)
     if rolls_left == 0:
-        _score_special_rolls(rules, work)
+        _score_special_rolls(rules, work, 0)
+
+
+@routine
+def _serve(rules: Rules, work: Workspace, categories: Categories) -> None:
+    """Before `value_rolls` for a first roll. Rules with served hands save no rolls, and have two or more."""
+    for category in members(categories & rules.served):
+        _enter_outcomes(rules, work.nodes, work.worth[0], rules.categories[category].served_entrances)
+    _score_special_rolls(rules, work, 1)
 
 
 @routine
@@ -94,6 +103,8 @@ def maximise_whole_turns(rules: Rules, work: Workspace, categories: Categories, 
     The first roll's values remain in `nodes`.
     """
     for left in range(rolls):
+        if rules.served and left + 1 == rolls:
+            _serve(rules, work, categories)
         value_rolls(rules, work, categories, left)
         if left + 1 < rolls:
             pass_down(work.nodes, rules.dice)

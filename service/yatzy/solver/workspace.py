@@ -8,8 +8,8 @@ import numpy as np
 
 from yatzy.rules.bits import Categories
 from yatzy.rules.dice import MAX_DICE
-from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_TOTAL
-from yatzy.solver.compiled import DEPTH, MAX_OUTCOMES
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_OUTCOMES, MAX_TOTAL
+from yatzy.solver.compiled import DEPTH
 from yatzy.solver.jit import i64, inlined, only
 from yatzy.solver.lanes import LANES, load, store
 from yatzy.solver.lattice import MAX_KEEPS, NODES

@@ -13,7 +13,7 @@ from yatzy.api.shapes import given
 from yatzy.errors import Code
 from yatzy.play.engine import Engine
 from yatzy.play.simulation import max_simulated_games
-from yatzy.rules.category import LANGUAGES
+from yatzy.rules.language import in_language
 
 resource = Resource("rulesets", __name__, url_prefix="/v1", description="The games that this server knows.")
 _FRESH_SECONDS = 300
@@ -21,7 +21,7 @@ _FRESH_SECONDS = 300
 
 class LanguageQuery(Schema):
     lang = shapes.Choice(
-        "language", LANGUAGES, load_default="en", **shapes.sometimes("For names: en, da or sv.")
+        "language", ("en", "da", "sv"), load_default="en", **shapes.sometimes("For names: en, da or sv.")
     )
 
 
@@ -108,7 +108,7 @@ def _describe(engine: Engine, language: str) -> dict[str, Any]:
     rules, joker = engine.rules, engine.rules.joker
     return {
         "id": rules.id,
-        "name": rules.names[language],
+        "name": in_language(rules.name, language, rules.id),
         "dice": rules.dice,
         "rolls": rules.rolls,
         "order": rules.order,
@@ -119,7 +119,7 @@ def _describe(engine: Engine, language: str) -> dict[str, Any]:
         "categories": [
             {
                 "id": category.id,
-                "name": category.names[language],
+                "name": in_language(category.name, language, category.id),
                 "section": category.section,
                 "possible_points": points,
             }
