@@ -36,6 +36,7 @@ class Code(StrEnum):
     PRECONDITION_FAILED = "precondition-failed"
     TOO_LARGE = "too-large"
     UNSUPPORTED_MEDIA_TYPE = "unsupported-media-type"
+    FEATURE_OFF = "feature-off"
     BUSY = "busy"
     INTERNAL_ERROR = "internal-error"
 

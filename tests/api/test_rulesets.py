@@ -8,15 +8,16 @@ ALL_STRATEGIES = ["optimal", "classic", "casual", "greedy"]
 def test_the_list_holds_each_description_and_the_default_first(api, engines):
     rulesets = api.get("/v1/rulesets")["rulesets"]
     assert [rules["id"] for rules in rulesets] == list(engines)
-    assert len(rulesets) == 20
+    assert len(rulesets) == 24
     assert rulesets[0] == api.get("/v1/rulesets/yatzy")
 
 
 def test_yatzy(api):
     rules = api.get("/v1/rulesets/yatzy")
-    assert rules["categories"][0] == {
+    assert rules["categories"][0].items() >= {
         "id": "ones", "name": "Ones", "section": "upper", "possible_points": [0, 1, 2, 3, 4, 5],
-    }  # fmt: skip
+        "served": 0, "wins_if_served": False, "requires": None, "hands": [],
+    }.items()  # fmt: skip
     assert [category["section"] for category in rules["categories"]] == ["upper"] * 6 + ["lower"] * 9
     assert rules["expected_score"] == pytest.approx(248.44, abs=0.0002)
     assert rules["strategies"] == ALL_STRATEGIES
@@ -33,7 +34,9 @@ def test_yatzy(api):
         ("yatzy-half-forced", {"order": "half-forced"}),
         ("yatzy-preselect", {"declared_by": "player"}),
         ("yatzy-sabotage-4", {"declared_by": "opponent", "rolls": 4}),
-        ("yacht", {"upper_bonus": None}),
+        ("yacht", {"upper_bonus": None, "family": "yacht", "faces": [*"123456"]}),
+        ("kniffel", {"family": "yahtzee"}),
+        ("poker-dice", {"faces": ["9", "10", "J", "Q", "K", "A"], "order_of_play": [["hand"]]}),
         ("maxi-yatzy", {"dice": 6, "saving": True, "upper_bonus": {"threshold": 84, "points": 100}}),
     ],
 )
@@ -48,14 +51,29 @@ def test_a_joker_is_described_well_enough_to_play_offline(api):
     }  # fmt: skip
 
 
-@pytest.mark.parametrize(("lang", "name"), [("en", "Twos"), ("da", "Toere"), ("sv", "Tvåor")])
+@pytest.mark.parametrize(
+    ("lang", "name"), [("en", "Twos"), ("da", "Toere"), ("sv-FI", "Tvåor"), ("fi", "Twos")]
+)
 def test_names(api, lang, name):
     assert api.get("/v1/rulesets/yatzy", lang=lang)["categories"][1]["name"] == name
     assert api.get("/v1/rulesets", lang=lang)["rulesets"][0]["categories"][1]["name"] == name
 
 
-def test_an_unknown_language_is_told_the_known_ones(api):
-    assert "en, da, sv" in api.get("/v1/rulesets", 422, lang="xx")["detail"]
+def test_what_is_no_language_tag_is_refused(api):
+    assert api.get("/v1/rulesets", 422, lang="danish")["errors"][0]["pointer"] == "/lang"
+
+
+def test_generala_is_described_well_enough_to_score_offline(api):
+    categories = api.get("/v1/rulesets/generala", lang="es")["categories"][6:]
+    assert [
+        [each[key] for key in ("name", "served", "wins_if_served", "requires")] for each in categories
+    ] == [
+        ["Escalera", 5, False, None],
+        ["Full", 5, False, None],
+        ["Póker", 5, False, None],
+        ["Generala", 0, True, None],
+        ["Generala doble", 0, False, "generala"],
+    ]
 
 
 @pytest.mark.parametrize("path", ["/v1/rulesets/yatzi", "/v1/rulesets/yatzi/points"])

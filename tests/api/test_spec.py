@@ -67,4 +67,4 @@ def test_shipped_clients_survive_new_values():
 def test_only_what_is_never_returned_forbids_unknown_fields():
     closed = {name for name, schema in SCHEMAS.items() if schema.get("additionalProperties") is False}
     requests = {name for name in SCHEMAS if name.endswith("Request")}
-    assert closed == requests | {"Position", "SimulatedPlayer", "Turn"}
+    assert closed == requests | {"Position", "SimulatedPlayer", "Turn", "RulesetDocument", "CategoryDocument"}

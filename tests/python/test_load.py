@@ -60,11 +60,12 @@ def test_a_file_may_extend_a_house_rule_or_a_file_beside_it(tmp_path, monkeypatc
         ("yatsy", None, "unknown-ruleset", "Did you mean 'yatzy'"),
         ("absent.toml", None, "unknown-ruleset", "no rule file 'absent.toml'"),
         (".", None, "unknown-ruleset", "no rule file"),
-        (5, None, "invalid-request", "id, or the path"),
+        (5, None, "invalid-request", "id, the path"),
         ("ours.toml", 'extends = "yatzy"\nrols = 4', "invalid-request", "ours.toml: rols: .*'rolls'"),
         ("ours.toml", "dice = ", "invalid-request", "not valid TOML"),
         ("ours.txt", 'extends = "yatzy"', "invalid-request", "name the file ID.toml"),
-        ("yatzy.toml", 'extends = "yatzy"', "invalid-request", "already a rule set"),
+        ("yatzy_1AAAAAAAA", None, "unknown-ruleset", "cut short or mistyped"),
+        ({"extends": "yatzy", "rols": 4}, None, "invalid-request", "rols: .*'rolls'"),
     ],
 )
 def test_what_cannot_be_loaded_is_refused_with_the_cause(tmp_path, monkeypatch, given, text, code, cause):
@@ -74,6 +75,13 @@ def test_what_cannot_be_loaded_is_refused_with_the_cause(tmp_path, monkeypatch, 
     with pytest.raises(yatzy.Refusal, match=cause) as raised:
         yatzy.load(given)
     assert raised.value.code == code
+
+
+def test_a_dict_gives_a_custom_rule_set_whose_id_loads_too():
+    engine = yatzy.load({"extends": "yatzy", "order": "bottom-up"})
+    again = yatzy.load(engine.ruleset)
+    assert again.expected_score(engine.scorecard()) == pytest.approx(122.558527, abs=0.001)
+    assert again.revision == engine.revision != yatzy.load("yatzy-forced").revision
 
 
 def test_what_may_be_a_slip_is_a_warning(tmp_path):

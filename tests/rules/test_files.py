@@ -5,7 +5,9 @@ import pytest
 from tests.rules.cards import RULESETS
 from yatzy.errors import SetupError
 from yatzy.loading.recipes import MAX_STATES, MeanRecipe
+from yatzy.rules.documents import as_document
 from yatzy.rules.files import load_rulesets
+from yatzy.rules.language import in_language
 from yatzy.solver.compiled import CompiledRules
 
 FAMILY = """extends = "yatzy"
@@ -78,7 +80,42 @@ def more_categories(count):
         ("yatzy", 'saving = "yes"', "saving", "true or false"),
         ("yatzy", "rols = 4", "rols", "Did you mean 'rolls'?"),
         ("yatzy", '"a\\nb" = 4', "a\\nb", "Unknown key"),
-        ("yatzy", 'name.no = "Yatzy"', "name", "Unknown language"),
+        ("yatzy", 'name.norsk = "Yatzy"', "name", "not a language tag"),
+        ("yatzy", 'name = { pt-BR = "A", pt-br = "B" }', "name", "given twice"),
+        ("yatzy", 'description = " "', "description", "1 to 500"),
+        ("yatzy", 'faces = ["A", "A", "C", "D", "E", "F"]', "faces", "six different labels"),
+        ("yatzy", "faces = [1, 2, 3, 4, 5, 6]", "faces", "A label is a string"),
+        ("poker-dice", 'order = ["hand", "hand"]', "order.1", "listed twice"),
+        ("poker-dice", 'order = ["hands"]', "order.0", "Did you mean 'hand'?"),
+        ("poker-dice", "order = [[]]", "order.0", "a list of ids"),
+        ("crag", 'order = ["crag"]', "order", "It lacks: ones, twos"),
+        ("poker-dice", "dice = 6", "categories.hand.ranking", "have 5 dice"),
+        ("poker-dice", "categories.hand.served = 5", "categories.hand.served", "its rank"),
+        ("yatzy", 'categories.chance.ranking = "poker"', "categories.chance.points", "its rank"),
+        (
+            "poker-dice",
+            "".join(f'categories.{n}.ranking = "poker"\n' for n in "abc"),
+            "categories",
+            "1,008 ways",
+        ),
+        ("yatzy", "categories.ones.plus = 5", "categories.ones.plus", "sum of its face"),
+        ("yatzy", "categories.yatzy.plus = 951", "categories.yatzy", "1,001 points"),
+        ("yatzy", "categories.yatzy.sum = 13", "categories.yatzy", "No roll"),
+        ("yatzy", "categories.big.straight = [[1, 2], 3]", "categories.big.straight.1", "list"),
+        ("yahtzee", "categories.yahtzee.sum = 30", "joker.category", "no sum"),
+        ("maxi-yatzy", "categories.tower.served = 5", "categories.tower.served", "with saving"),
+        ("maxi-yatzy", 'categories.tower.requires = "villa"', "categories.tower.requires", "with saving"),
+        ("yatzy", 'categories.chance.requires = "chance"', "categories.chance.requires", "itself"),
+        ("yatzy", 'categories.chance.requires = ""', "categories.chance.requires", "Unknown category"),
+        ("generala", 'remove = ["generala"]', "categories.double_generala.requires", "Unknown category"),
+        ("generala", 'order = "bottom-up"', "categories.double_generala.requires", "comes later"),
+        (
+            "generala",
+            'categories.generala.requires = "ones"',
+            "categories.generala.requires",
+            "ones, generala",
+        ),
+        ("yahtzee", 'categories.chance.requires = "ones"', "categories.chance.requires", "ones, yahtzee"),
         ("yatzy", 'remove = ["chanse"]', "remove", "Did you mean 'chance'?"),
         ("yatzy", "categories = 3", "categories", "mapping"),
         ("yatzy", "categories.yatzi.points = 100", "categories.yatzi", "Did you mean 'yatzy'?"),
@@ -123,11 +160,12 @@ def test_an_unreadable_file_is_refused(load, content, cause):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("yatzy.toml", "already a rule set"), ("our rules.toml", "ID.toml"), ("ours.toml.txt", "ID.toml")],
+    [("Theirs.TOML", "already a rule set"), ("our rules.toml", "ID.toml"), ("ours.toml.txt", "ID.toml")],
 )
 def test_a_badly_named_file_is_refused(tmp_path, name, cause):
-    (tmp_path / name).write_text('extends = "yacht"')
-    with pytest.raises(SetupError, match=f"{name}: .*{cause}"):
+    for each in name, "theirs.toml":
+        (tmp_path / each).write_text('extends = "yacht"')
+    with pytest.raises(SetupError, match=f"(?i){name}: .*{cause}"):
         load_rulesets(tmp_path)
 
 
@@ -204,6 +242,46 @@ def test_house_rules_extend_each_other_but_not_in_a_circle(load, tmp_path):
         load("", "theirs")
 
 
+def test_a_file_replaces_the_built_in_of_its_id_for_other_files_and_not_for_other_built_ins(
+    tmp_path, notices
+):
+    (tmp_path / "yatzy.toml").write_text('extends = "yatzy"\nrolls = 4')
+    (tmp_path / "generala.toml").write_text('extends = "yacht"')
+    (tmp_path / "ours.toml").write_text('extends = "generala"')
+    rulesets = load_rulesets(tmp_path, notices.append)
+    assert list(rulesets) == [*RULESETS, "ours"]
+    assert [name for name, rules in RULESETS.items() if rulesets[name] != rules] == ["yatzy", "generala"]
+    assert (rulesets["yatzy"].rolls, rulesets["ours"].categories) == (4, RULESETS["yacht"].categories)
+    assert [notice.partition("replaces the built-in ")[2][:5] for notice in notices] == ["gener", "yatzy"]
+
+
+def test_an_inherited_order_loses_what_is_removed_and_must_be_told_of_what_is_added(load, tmp_path):
+    upper = ["ones", "twos", "threes", "fours", "fives", "sixes"]
+    lower = [name for name in RULESETS["yacht"].index if name not in upper]
+    (tmp_path / "theirs.toml").write_text(f'extends = "yacht"\norder = {[*lower[::-1], upper[::-1]]}')
+    rules = load('remove = ["yacht", "ones"]', "theirs")
+    assert rules.order_of_play == (*zip(lower[-2::-1]), tuple(upper[1:]))
+    with pytest.raises(SetupError, match="It lacks: pair"):
+        load("categories.pair.groups = [2]", "theirs")
+
+
+def test_what_is_inherited_can_be_turned_off(load):
+    text = """categories.straight.served = 0
+        categories.generala.wins_if_served = false
+        categories.double_generala.requires = false"""
+    rules = load(text, "generala")
+    assert (rules.ids(rules.served), rules.dependent, rules.winning_rolls) == (
+        ["full_house", "four_of_a_kind"],
+        0,
+        set(),
+    )
+    assert load("categories.crag.sum = false", "crag").points[1, 1, 2][-1] == 50
+    assert load("categories.crag.groups = [3]", "crag").points[1, 1, 1][-1] == 50
+    assert load("faces = false", "poker-dice").faces == tuple("123456")
+    assert load('joker.when = "never"', "yahtzee").joker.tiers == ()
+    assert load('joker = { when = "never", tiers = ["own"] }', "yahtzee").joker.tiers == ("own",)
+
+
 def test_an_empty_table_changes_nothing(load):
     rules, parent = load("[joker]\n[upper_bonus]", "yahtzee"), RULESETS["yahtzee"]
     assert (rules.joker, rules.upper_bonus) == (parent.joker, parent.upper_bonus)
@@ -215,8 +293,8 @@ def test_an_empty_table_changes_nothing(load):
     ids=["bom", "bom-crlf", "decomposed"],
 )
 def test_editors_habits_give_the_same_rules(load, saved):
-    assert repr(load(saved)) == repr(load(FAMILY))
-    assert load(saved).names["da"] == "Særregler på øen"
+    assert as_document(load(saved)) == as_document(load(FAMILY))
+    assert load(saved).name["da"] == "Særregler på øen"
 
 
 def test_changing_a_rule_asks_for_another_table_and_changing_a_name_does_not(load):
@@ -255,7 +333,14 @@ def test_built_ins_can_be_solved_and_only_maxi_waits_for_a_request(name):
     assert recipe(RULESETS[name]).is_large == name.startswith("maxi")
 
 
-def test_categories_have_their_nordic_names():
-    names = {category.id: category.names for category in RULESETS["yatzy"].categories}
-    assert names["twos"] == {"en": "Twos", "da": "Toere", "sv": "Tvåor"}
-    assert names["full_house"] == {"en": "Full house", "da": "Fuldt hus", "sv": "Kåk"}
+@pytest.mark.parametrize(
+    ("wanted", "found"),
+    [("pt-BR", "pt-br"), ("pt", "pt-br"), ("de-AT-1996", "de-at"), ("de-CH", "de"), ("fi", "en")],
+)
+def test_text_comes_in_the_nearest_language(wanted, found):
+    text = {tag: tag for tag in ("da", "de", "de-at", "en", "pt-br")}
+    assert in_language(text, wanted) == found
+    assert (in_language({"sv": "Våra", "da": "Vores"}, wanted), in_language({}, wanted, "id")) == (
+        "Våra",
+        "id",
+    )

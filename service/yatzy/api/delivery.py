@@ -11,6 +11,7 @@ from werkzeug.http import generate_etag, parse_accept_header
 
 from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal
+from yatzy.rules.ruleset import RuleSet
 
 COMPRESS_FROM_BYTES = 8192
 JSON = "application/json"
@@ -67,9 +68,14 @@ class Content:
         return self._response(coding, headers)
 
 
-def cacheable(value: object, seconds: int) -> Response:
-    """A response that anyone may keep, and revalidate by its ETag."""
-    return Content(as_json(value)).send_if_wanted(f"public, max-age={seconds}")
+def cacheable(value: object, seconds: int = 0) -> Response:
+    """A response that anyone may keep. After so many seconds it must be revalidated by its ETag."""
+    return Content(as_json(value)).send_if_wanted(f"public, max-age={seconds}" if seconds else "no-cache")
+
+
+def cacheable_for(rules: RuleSet, value: object, seconds: int) -> Response:
+    """What follows from an operator's file may be wrong after the next restart."""
+    return cacheable(value, 0 if rules.origin == "file" else seconds)
 
 
 def uncacheable(value: object) -> Response:

@@ -37,6 +37,7 @@ class Resource(Blueprint):  # type: ignore[misc]
         response: type[Schema],
         *,
         body: type[Schema] | None = None,
+        read: Callable[[object], dict[str, Any]] | None = None,
         query: type[Schema] = Schema,
         errors: tuple[int, ...] = (),
         batch: bool = False,
@@ -45,9 +46,10 @@ class Resource(Blueprint):  # type: ignore[misc]
         """Serve `view(service, fields, **path)`, by POST if it takes a `body` and else by GET.
 
         The view's docstring describes it. `response` only documents what it returns, as tests check.
-        A `batch` has a larger body, and waits in line before that is parsed.
+        With `read` to load it, so does `body`. A `batch` has a larger body, and waits in line before
+        that is parsed.
         """
-        load_query, load_body = Fields(query), Fields(body) if body else None
+        load_query, load_body = Fields(query), body and (read or Fields(body))
         no_query = load_query({})
 
         def register(view: View) -> View:
@@ -61,7 +63,7 @@ class Resource(Blueprint):  # type: ignore[misc]
             documented = self.doc(operationId=operation_id, **doc)(documented)
 
             def answer(service: Service, fields: Any, raw: bytes, path: dict[str, str]) -> object:
-                return view(service, load_body(parse_json(raw)) if load_body else fields, **path)
+                return view(service, load_body(parse_json(raw)) | fields if load_body else fields, **path)
 
             @wraps(documented)
             def serve(**path: str) -> Response:
@@ -77,7 +79,9 @@ class Resource(Blueprint):  # type: ignore[misc]
                         require_room_for_answer()
                         if not isinstance(result := answer(service, fields, raw, path), OutOfLine):
                             return _send(result)
-                    return _send(result.finish())
+                    while isinstance(result, OutOfLine):
+                        result = result.finish()
+                    return _send(result)
 
             self.route(rule, methods=["POST" if body else "GET"])(serve)
             return view

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
+from yatzy.api.custom import CustomEngines
 from yatzy.api.gate import Gate
-from yatzy.errors import Code, Path, Refusal, unknown, within
+from yatzy.errors import Code, Path, Refusal, unknown
 from yatzy.loading.settings import Settings
 from yatzy.monitoring.metrics import Metrics
 from yatzy.play.daily import Dealer
 from yatzy.play.engine import Engine
+from yatzy.rules.custom import is_custom
 from yatzy.rules.files import DEFAULT_RULESET
 from yatzy.rules.goal import MAX_OPPONENTS
 
@@ -28,29 +30,47 @@ class Service:
         self.batches = Gate("batch", BATCHES_AT_ONCE, self.metrics.shed)
         self.solving_batches = Gate("batch", SOLVING_BATCHES_AT_ONCE, self.metrics.shed)
         self.endgames = Gate("endgame", ENDGAMES_AT_ONCE, self.metrics.shed)
+        self.custom = CustomEngines(
+            settings, {name: each.rules for name, each in engines.items()}, self.metrics
+        )
         for engine in engines.values():  # worked out once, and not by each worker while requests wait
             _ = engine.computer.endgame_turns
 
-    def named(self, ruleset: str, code: Code = Code.UNKNOWN_RULESET) -> Engine:
-        if ruleset not in self.engines:
-            raise Refusal(code, unknown("rule set", ruleset, self.engines), "ruleset")
-        return self.engines[ruleset]
+    def named(self, ruleset: str) -> Engine:
+        """This waits for a custom rule set that the worker has yet to solve."""
+        if ruleset in self.engines:
+            return self.engines[ruleset]
+        if ruleset in self.custom or is_custom(ruleset):
+            return self.custom.named(ruleset)
+        raise Refusal(Code.UNKNOWN_RULESET, unknown("rule set", ruleset, self.engines), "ruleset")
+
+    def is_ready(self, fields: dict[str, Any]) -> bool:
+        """Whether `find_engine` has no need to wait."""
+        _, ruleset = _ruleset_of(fields)
+        return ruleset in self.engines or ruleset in self.custom
 
     def find_engine(self, fields: dict[str, Any]) -> Engine:
-        """For the rule set that a request names, or else its first card that names one, or the default."""
-        if "ruleset" in fields:
-            return self.named(fields["ruleset"])
-        for path, card in _cards(fields):
-            if type(card) is dict and type(card.get("ruleset")) is str:
-                with within(*path):
-                    return self.named(card["ruleset"])
-        return self.engines[DEFAULT_RULESET]
+        path, ruleset = _ruleset_of(fields)
+        try:
+            return self.named(ruleset)
+        except Refusal as refusal:
+            raise refusal.under(*path) if refusal.path else refusal from None
 
     def engine(self, fields: dict[str, Any], strategy: str = "none") -> Engine:
         """Find the engine, and count its use."""
         engine = self.find_engine(fields)
-        self.metrics.uses.add(engine.rules.id, strategy)
+        self.metrics.count_use(engine.rules, strategy)
         return engine
+
+
+def _ruleset_of(fields: dict[str, Any]) -> tuple[Path, str]:
+    """The one that a request names, or else its first card that names one, or the default. And where."""
+    if "ruleset" in fields:
+        return (), fields["ruleset"]
+    for path, card in _cards(fields):
+        if type(card) is dict and type(card.get("ruleset")) is str:
+            return path, card["ruleset"]
+    return (), DEFAULT_RULESET
 
 
 def _cards(fields: dict[str, Any]) -> Iterator[tuple[Path, object]]:

@@ -80,13 +80,11 @@ def text(pattern: str, **options: Any) -> fields.String:
 
 
 def ruleset() -> fields.String:
-    return fields.String(**optional("An id from `GET /v1/rulesets`.", load_default=DEFAULT_RULESET))
+    return fields.String(**optional("An id from `/v1/rulesets`.", load_default=DEFAULT_RULESET))
 
 
 def ruleset_of_cards() -> fields.String:
-    description = (
-        f"An id from `GET /v1/rulesets`. If absent, the one on the card, or else `{DEFAULT_RULESET}`."
-    )
+    description = f"An id from `/v1/rulesets`. If absent, the one on the card, or else `{DEFAULT_RULESET}`."
     return fields.String(**optional(description))
 
 
@@ -122,6 +120,10 @@ def seed_used() -> fields.String:
 
 def ruleset_used() -> fields.String:
     return fields.String(**given("The rule set's id."))
+
+
+def revision() -> fields.String:
+    return fields.String(**given("Of the rules. It changes whenever they do, and not with their names."))
 
 
 def category() -> fields.String:

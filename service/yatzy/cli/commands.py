@@ -31,15 +31,11 @@ def _print_json(value: object) -> None:
     click.echo(msgspec.json.encode(value))
 
 
-def _start(*names: str) -> "Loader":
-    """Read the settings and the rules, which must include `names`."""
+def _start() -> "Loader":
+    """Read the settings and the rules."""
     from yatzy.loading.loader import Loader
 
-    loader = Loader(Settings.load(), _say, bars=True)
-    for name in names:
-        if name not in loader.rulesets:
-            raise SetupError(unknown("rule set", name, loader.rulesets))
-    return loader
+    return Loader(Settings.load(), _say, bars=True)
 
 
 def _require(option: str, value: str, pattern: str) -> None:
@@ -100,7 +96,9 @@ def build(names: tuple[str, ...], everything: bool, chances: bool, force: bool, 
         raise click.UsageError("Name the rule sets for --chances: each one can take hundreds of megabytes.")
     from yatzy.solver.table import Table
 
-    loader = _start(*names)
+    loader = _start()
+    for name in names:
+        loader.require_known(name)
     recipes: list[Recipe[Any]]
     if chances:
         recipes = [loader.chances[name] for name in names or loader.settings.chance_tables]
@@ -178,8 +176,8 @@ def simulate(
     ):
         if is_wrong:
             raise click.BadParameter(fault, param_hint="--goal")
-    loader = _start(ruleset)
-    engine = loader.engines([ruleset], chances=set(goals) != {"mean"})[ruleset]
+    loader = _start()
+    engine = loader.engine(ruleset, chances=set(goals) != {"mean"})
     players = [
         simulation.Player(strategy, goal=goal) for strategy, goal in zip(strategies, goals, strict=True)
     ]
@@ -205,9 +203,9 @@ def daily(first: date, last: date, ruleset: str, series: str) -> None:
     _require("--series", series, SERIES_PATTERN)
     if last < first:
         raise click.BadParameter("is before --from", param_hint="--to")
-    loader = _start(ruleset)
+    loader = _start()
     dealer = Dealer(find_daily_secret(loader.settings, _say))
-    engine = loader.engines([ruleset], chances=False)[ruleset]
+    engine = loader.engine(ruleset, chances=False)
     for days in range((last - first).days + 1):
         _print_json(dealer.challenge(engine.computer, series, first + timedelta(days)))
 

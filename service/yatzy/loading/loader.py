@@ -10,12 +10,14 @@ from typing import Any
 from tqdm import tqdm
 
 from yatzy.errors import SetupError, unknown
+from yatzy.loading.custom import admit, solve_custom
 from yatzy.loading.recipes import ChanceRecipe, MeanRecipe, Recipe, T
 from yatzy.loading.settings import Settings
 from yatzy.loading.store import DiskFull, Store
 from yatzy.loading.table_file import TableFile
 from yatzy.play.computer import Computer, Kept
 from yatzy.play.engine import Engine
+from yatzy.rules import custom
 from yatzy.rules.files import load_rulesets
 from yatzy.solver.chances import ChanceTable
 from yatzy.solver.compiled import CompiledRules
@@ -103,6 +105,20 @@ class Loader:
             )
             for name in names
         }
+
+    def engine(self, name: str, chances: bool) -> Engine:
+        """For a command. A custom rule set is solved in memory, within a request's limits."""
+        if not custom.is_custom(name):
+            self.require_known(name)
+            return self.engines([name], chances)[name]
+        files = {each: compiled.rules for each, compiled in self.rulesets.items()}
+        compiled = admit(custom.from_id(name, files))
+        self.compile()
+        return solve_custom(compiled)
+
+    def require_known(self, name: str) -> None:
+        if name not in self.rulesets:
+            raise SetupError(unknown("rule set", name, self.rulesets))
 
     def _mean(self, recipe: MeanRecipe, file: TableFile[Table] | None) -> Kept[Table] | None:
         if file:

@@ -16,8 +16,10 @@ from yatzy.monitoring import logs
 from yatzy.monitoring.counts import Counts
 from yatzy.play.engine import Engine
 from yatzy.play.strategies import STRATEGIES
+from yatzy.rules.ruleset import RuleSet
 
 UNMATCHED = "unmatched"
+CUSTOM = "(custom)"  # for all the rule sets that come in requests. No file can have this id.
 _METHODS = ("GET", "HEAD", "POST", "OPTIONS")
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _BUCKETS = [*(str(float(seconds)) for seconds in _SECONDS), "+Inf"]
@@ -31,8 +33,12 @@ class Metrics(Collector):
         self._requests = Counts(route=routes, method=(*_METHODS, "other"), status=statuses)
         self._errors = Counts(route=routes, code=Code)
         self._durations, self._seconds = Counts(route=routes, le=_BUCKETS), Counts(route=routes)
-        self.uses = Counts(ruleset=engines, strategy=(*STRATEGIES, "none"))
-        self.shed = Counts(work=("simulation", "batch", "endgame", "transfer"))
+        self._uses = Counts(ruleset=(*engines, CUSTOM), strategy=(*STRATEGIES, "none"))
+        self.shed = Counts(work=("simulation", "batch", "endgame", "ruleset", "transfer"))
+        self.custom_solves = Counts()
+
+    def count_use(self, rules: RuleSet, strategy: str) -> None:
+        self._uses.add(CUSTOM if rules.origin == "request" else rules.id, strategy)
 
     def count_request(
         self, route: str, method: str, status: str, problem: Code | None, seconds: float
@@ -46,8 +52,10 @@ class Metrics(Collector):
     def collect(self) -> Iterator[Metric]:
         yield _counter("yatzy_http_requests", "Requests answered.", self._requests)
         yield _counter("yatzy_http_errors", "Problems returned, by their code.", self._errors)
-        yield _counter("yatzy_uses", "Uses of a rule set and strategy.", self.uses)
+        yield _counter("yatzy_uses", "Uses of a rule set and strategy.", self._uses)
         yield _counter("yatzy_shed", "Work that a busy worker turned away.", self.shed)
+        solves = sum(self.custom_solves.totals().values())
+        yield CounterMetricFamily("yatzy_custom_solves", "Custom rule sets that workers have solved.", solves)
         dropped = sum(logs.DROPPED.totals().values())
         yield CounterMetricFamily("yatzy_log_lines_dropped", "Log lines that stderr did not take.", dropped)
         yield self._latency()

@@ -21,6 +21,13 @@ from yatzy.solver.layout import States
 from yatzy.solver.moves import SCORE
 from yatzy.solver.plan import Plan
 
+_NOBODY = -1
+
+
+def _tally(faces: Array) -> Array:
+    """A number for each row of faces, which is the same in any order."""
+    return (8**faces).sum(axis=1)
+
 
 class Seat(NamedTuple):
     """A player who has been checked. It plays for a `target`, to beat some `rivals`, or else for the mean."""
@@ -46,14 +53,30 @@ class Contest:
         self._watched = {each for i, seat in enumerate(seats) if seat.has_goal for each in (i, *seat.rivals)}
         self.games = [Games(computer, seat.strategy, seat.start, count) for seat in seats]
         self.turns_by_outcome = np.zeros((len(seats), len(computer.rules.outcomes)), np.int64)
+        self._served_winner = np.full(count, _NOBODY, np.int8)  # by game
 
     def play(self, seed: str, first_game: int) -> None:
         dealers = [deals(f"{seed}:{i}", seat.start.card, first_game) for i, seat in enumerate(self._seats)]
         while any(games.turns_left for games in self.games):
             for number, (games, counts) in enumerate(zip(self.games, self.turns_by_outcome, strict=True)):
                 if games.turns_left:
-                    games.play_turn(next(dealers[number]), self._goals(number))
+                    deal = next(dealers[number])
+                    if len(self._seats) > 1 and self._computer.rules.winning_rolls:
+                        self._note_served_wins(number, games.first_rolls(deal))
+                    games.play_turn(deal, self._goals(number))
                     counts += np.bincount(games.positions["move"] - SCORE, minlength=len(counts))
+
+    def _note_served_wins(self, number: int, first_rolls: Array) -> None:
+        """The games are still played out, for their totals."""
+        rules = self._computer.rules
+        faces = first_rolls[:, None] >> 8 * np.arange(rules.dice) & 7
+        is_winning = np.isin(_tally(faces), _tally(np.array([*rules.winning_rolls])))
+        self._served_winner[is_winning & (self._served_winner == _NOBODY)] = number
+
+    def leads(self, totals: Array) -> Array:
+        """By seat and game, like the `totals`: whether that player wins or shares the win."""
+        winner, seats = self._served_winner, np.arange(len(totals))[:, None]
+        return np.where(winner == _NOBODY, totals == totals.max(axis=0), winner == seats)
 
     def _goals(self, number: int) -> Goals:
         seat = self._seats[number]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 
 from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.computer import Computer
@@ -48,6 +48,7 @@ class Challenge(Struct, frozen=True):
 
     date: date
     ruleset: str
+    revision: str
     series: str
     key_id: str
     seed: str
@@ -60,6 +61,7 @@ class VerifiedGame(Review, frozen=True):
 
     date: date
     ruleset: str
+    revision: str
     series: str
     key_id: str
 
@@ -81,7 +83,7 @@ class Dealer:
         dice = schedule(rules, seed)
         strategies = computer.strategies if computer.table or not rules.declared_by else ()
         par = dict(zip(strategies, final_totals(computer, strategies, dice), strict=True))
-        return Challenge(day, rules.id, series, self.key_id, seed, dice, par)
+        return Challenge(day, rules.id, computer.revision, series, self.key_id, seed, dice, par)
 
     def verify(self, computer: Computer, series: str, day: date, turns: Iterable[Turn]) -> VerifiedGame:
         rules = computer.rules
@@ -96,4 +98,4 @@ class Dealer:
             if turn.declaration and turn.gift:
                 detail = f"The saboteur declares {turn.declaration.best} here, not {turn.category}."
                 raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", index, "category")
-        return VerifiedGame(**asdict(reviewed), date=day, ruleset=rules.id, series=series, key_id=self.key_id)
+        return VerifiedGame(*astuple(reviewed), day, rules.id, computer.revision, series, self.key_id)

@@ -61,6 +61,11 @@ class Engine:
         return self.rules.id
 
     @property
+    def revision(self) -> str:
+        """It changes whenever the rules do."""
+        return self.computer.revision
+
+    @property
     def strategies(self) -> tuple[str, ...]:
         """Those that are available, strongest first."""
         return self.computer.strategies

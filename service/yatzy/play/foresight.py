@@ -9,7 +9,8 @@ from yatzy.play.choice import NO_GOALS, Goals, shown
 from yatzy.play.computer import Computer
 from yatzy.play.endgames import endgame_work, plan_for, solve_if_small, solve_plan
 from yatzy.play.estimates import Unsolved, can_estimate, estimate_chance, estimate_outlooks
-from yatzy.play.outlooks import chance_against, outlook_of_target, outlooks_of
+from yatzy.play.outlooks import chance_against, outlook_of_target, outlooks_of, reply_of, weigh_turn
+from yatzy.play.positions import Start, as_array
 from yatzy.play.strategies import slack_of
 from yatzy.rules.goal import Goal
 from yatzy.rules.scorecard import Scorecard
@@ -33,7 +34,7 @@ class Foresight(NamedTuple):
 
 def foresee(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
     """For a turn. None if it is too early in the game."""
-    if foresight := _for_all_cards(computer, card, goal):
+    if foresight := _before_the_reply(computer, card, goal) or _for_all_cards(computer, card, goal):
         return foresight
     if card.turns_left > computer.endgame_turns or not can_estimate(computer):
         return None
@@ -42,6 +43,23 @@ def foresee(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None
     opponents = [Unsolved.of(computer, opponent) for opponent in goal.opponents]
     chances, outlooks = estimate_outlooks(computer, opponents, chances)
     return Foresight(solved, Goals(chances, outlooks[None]), exact=False)
+
+
+def _before_the_reply(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
+    """For a last turn against one opponent who has yet to finish, and whose best reply is then known."""
+    if card.turns_left > 1 or len(goal.opponents) != 1:
+        return None
+    (opponent,), table = goal.opponents, computer.chance_table
+    if not 0 < opponent.turns_left <= computer.endgame_turns:
+        return None
+    solved, with_ties = (
+        (computer, table.with_ties)
+        if table
+        else solve_plan(computer, plan_for(computer, [card, opponent]), 1 / 2)
+    )
+    chances, outlook = reply_of(opponent, with_ties, computer.compiled.layout)
+    computer.require_sound(with_ties)
+    return Foresight(solved, Goals(chances, outlook[None]), exact=False)
 
 
 def _for_all_cards(computer: Computer, card: Scorecard, goal: Goal) -> Foresight | None:
@@ -95,6 +113,12 @@ def prospect(computer: Computer, card: Scorecard, goal: Goal) -> Prospect:
         # The other's chance may be exact, and the two should add up.
         theirs = prospect(computer, goal.opponents[0], Goal(None, (card,))).chance
         return Prospect(None if theirs is None else shown(1 - theirs), exact=False)
+    if card.turns_left == len(card.rules.categories) == 1 and (turn := foresee(computer, card, goal)):
+        # In a game of one turn, who goes first is all that tells the players apart. It is this card's.
+        position, table = as_array([Start(card).packed()]), turn.computer.require_table("This request")
+        return Prospect(
+            shown(turn.computer.run_for_goals(weigh_turn, table, turn.goals, position)), turn.exact
+        )
     if not (foresight := _for_all_cards(computer, card, goal)):
         return Prospect(estimate_chance(computer, Unsolved.of(computer, card), goal), exact=False)
     chances, opponents, _ = foresight.goals

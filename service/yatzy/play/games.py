@@ -165,7 +165,7 @@ class Games:
         """Returns the packed places that were held, by roll and in the order of `positions`."""
         computer = self._computer
         strategy = computer.strategy(self._strategy)
-        if self._start.dice and self.turns_left == self._start.card.turns_left:
+        if self._is_in_mid_turn:
             deal = self._resume(deal)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
             self._sort_by_state()
@@ -179,6 +179,19 @@ class Games:
         )
         self.turns_left -= 1
         return held_places
+
+    @property
+    def _is_in_mid_turn(self) -> bool:
+        return bool(self._start.dice) and self.turns_left == self._start.card.turns_left
+
+    def first_rolls(self, deal: Deal) -> NDArray[np.int64]:
+        """The packed dice that the next turn starts with, by game. They are 0 if that roll is past."""
+        start, rolls = self._start, np.zeros(len(self.positions), np.int64)
+        if not self._is_in_mid_turn:
+            rolls[self.positions["game"]] = deal(self.positions)[0]
+        elif start.rolls_left in (None, start.card.rolls - 1):
+            rolls[:] = pack_dice(start.dice)
+        return rolls
 
     def _resume(self, deal: Deal) -> Deal:
         """Take up the start's turn, whose dice stand in for the first roll."""

@@ -127,7 +127,7 @@ class Simulator:
         contest = Contest(self._computer, self._seats, len(step), self._endgame)
         contest.play(self._seed, step.start)
         totals = np.array([games.totals for games in contest.games])
-        leads = totals == totals.max(axis=0)
+        leads = contest.leads(totals)
         leaders = leads.sum(axis=0) * leads  # how many share the win, for each of those who do
         if self._totals is not None:
             self._totals[:, step.start : step.stop] = totals

@@ -57,11 +57,11 @@ def guess(compiled: CompiledRules) -> Table:
         )
 
     prospects = _bonus_prospects(compiled)
-    filled = np.arange(rules.everything + 1)
+    filled = np.arange(rules.everything + 1, dtype=np.uint32)  # up to four million
     layers = max(2, compiled.layout.saved_layers(len(rules.categories)))
-    rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)])
+    rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)], dtype=np.uint32)
     # Saved rolls are worth less with fewer turns to spend them in, so each count of turns has a block.
-    turns_left = (len(rules.categories) - np.bitwise_count(filled).astype(np.intp)) * rules.saving
+    turns_left = (len(rules.categories) - np.bitwise_count(filled)) * np.uint8(rules.saving)
     worth = SAVED_ROLL * cost.sum() / len(rules.categories)
     values = np.zeros((turns_left.max() + 1, rows[-1]), np.float32)
     turns = np.arange(len(values))[:, None]
@@ -69,7 +69,7 @@ def guess(compiled: CompiledRules) -> Table:
     for first, end, prospect in zip(rows, rows[1:], prospects, strict=False):
         values[:, first:end] = (saved[:, :, None] + prospect).reshape(len(values), -1)
     start = turns_left * rows[-1] + rows[filled & rules.upper_categories]
-    return Table(start.astype(np.uint32), values.ravel(), cost=cost)
+    return Table(start, values.ravel(), cost=cost)
 
 
 def _bonus_prospects(compiled: CompiledRules) -> list[NDArray[np.float64]]:

@@ -28,7 +28,7 @@ def _choice(*choices: str) -> fields.Raw:
 
 def _string(value: object, what: str, longest: int) -> str:
     text = unicodedata.normalize("NFC", value.strip()) if isinstance(value, str) else ""
-    if not 1 <= len(text) <= longest:
+    if not 1 <= len(text) <= longest or re.search(r"[\ud800-\udfff]", text):  # half a character is none
         raise ValidationError(f"A {what} is a string of 1 to {longest} characters.")
     return text
 

@@ -18,7 +18,7 @@ from yatzy.solver.mean import value_outcomes
 from yatzy.solver.plan import Plan
 from yatzy.solver.table import TABLE, Table
 from yatzy.solver.threads import Team, jobs
-from yatzy.solver.turn import maximise_whole_turns
+from yatzy.solver.turn import maximise_whole_turns, work_of_turn
 from yatzy.solver.workspace import (
     WORKSPACE,
     Workspace,
@@ -29,6 +29,7 @@ from yatzy.solver.workspace import (
 )
 
 PACKED_ABOVE = 200_000_000  # states; larger tables are kept at 16 bits
+_ENTRANCES_A_TURN = 2000  # so many on a card take as long as all the rest of an average turn
 _DESTINATION = np.dtype([("index", "u8"), ("width", "u8")])  # where in its row a lane's value goes
 
 
@@ -111,6 +112,17 @@ def memory_needed(layout: Layout) -> int:
     """Bytes: the table, and the two neighbouring levels that are held at full precision."""
     sizes = layout.states_by_turn
     return sum(sizes) * (2 if is_packed(layout) else 4) + 4 * max(map(sum, pairwise(sizes)))
+
+
+def work_to_solve(compiled: CompiledRules) -> float:
+    """As `work_of_turn`, for each state that needs an evaluation of its own."""
+    layout, turns = compiled.layout, len(compiled.rules.categories)
+    layers, spans = map(layout.saved_layers, range(turns)), compiled.record["categories"]
+    entrances = max(spans["entrances"]["stop"].max(), spans["served_entrances"]["stop"].max())
+    return (1 + int(entrances) / _ENTRANCES_A_TURN) * sum(
+        states / saved * work_of_turn(compiled.rules, turns - played, saved)
+        for played, (states, saved) in enumerate(zip(layout.states_by_turn, layers, strict=False))
+    )
 
 
 def solve(

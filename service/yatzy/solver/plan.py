@@ -11,11 +11,9 @@ from yatzy.solver.chances import list_exits
 from yatzy.solver.compiled import RULES, CompiledRules, Rules
 from yatzy.solver.jit import Array, array, first_open, i64, inlined, kernel
 from yatzy.solver.lanes import LANES
-from yatzy.solver.lattice import nodes_of_size
 from yatzy.solver.layout import Level, States
+from yatzy.solver.turn import work_of_turn
 from yatzy.solver.workspace import WORKSPACE, this_thread
-
-_SAVING = 1.7  # times the work of a roll, since the outcomes enter anew at each
 
 
 @inlined
@@ -70,13 +68,11 @@ class Plan:
     @property
     def work(self) -> float:
         """At most, in evaluations of a turn with five dice and three rolls. One takes about a microsecond."""
-        rules, rolls = self.compiled.rules, 0.0
+        rules, work = self.compiled.rules, 0.0
         for turns_left, level in enumerate(reversed(self.levels[:-1]), 1):
             evaluations = int(self.room(level)[1].sum()) / (LANES * level.saved_layers)
-            declarations = turns_left if rules.declared_by else 1
-            rolls += evaluations * max(3, (rules.rolls + level.saved_layers - 1) * declarations)
-        nodes = nodes_of_size(max(5, rules.dice)).stop / nodes_of_size(5).stop
-        return rolls / 3 * nodes * (_SAVING if rules.saving else 1)
+            work += evaluations * work_of_turn(rules, turns_left, level.saved_layers)
+        return work
 
 
 def _levels(compiled: CompiledRules, roots: States) -> Iterator[Level]:

@@ -7,13 +7,23 @@ and its keeps. And so on, to the first roll.
 """
 
 from yatzy.rules.bits import Categories
+from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.compiled import Rules
 from yatzy.solver.jit import Array, Record, has, i64, inlined, routine, span
 from yatzy.solver.lanes import LANE_NUMBERS, LANES, load, maximum, splat, store, where
-from yatzy.solver.lattice import NO_DICE, ORDERINGS
+from yatzy.solver.lattice import NO_DICE, ORDERINGS, nodes_of_size
 from yatzy.solver.moves import SCORE, is_score, members, placement_of
 from yatzy.solver.passes import pass_down, pass_up, precise_pass_down
 from yatzy.solver.workspace import NEVER, Workspace, playable_in_any_lane
+
+_SAVING = 1.7  # times the work of a roll, since the outcomes enter anew at each
+
+
+def work_of_turn(rules: RuleSet, turns_left: int, saved_layers: int) -> float:
+    """At most, in evaluations of a turn with five dice and three rolls."""
+    rolls = max(3, (rules.rolls + saved_layers - 1) * (turns_left if rules.declared_by else 1))
+    nodes = nodes_of_size(max(5, rules.dice)).stop / nodes_of_size(5).stop
+    return rolls / 3 * nodes * (_SAVING if rules.saving else 1)
 
 
 @inlined

@@ -53,7 +53,7 @@ export async function roll(game, rules) {
   if (game.declaredBy === "opponent" && !rolls.length) {
     next = declare(next, (await bestDeclaration(rules, game.you, dice)).category);
   }
-  const { categories } = await api.listCategories(position(next));
+  const { categories } = await api.listCategories({ ...position(next), rolls_left: rollsLeft(next) });
   return withTurn(next, { options: categories });
 }
 
@@ -96,7 +96,7 @@ export async function bestDeclaration(rules, { scorecard, totals }, dice) {
   if (hasTable(rules)) return (await api.getDeclaration(asked)).options[0];
   const [first] = totals.playable;
   if (!dice) return { category: first, expected_score: null };
-  const { categories } = await api.listCategories({ ...asked, declared: first });
+  const { categories } = await api.listCategories({ ...asked, declared: first, rolls_left: rules.rolls - 1 });
   const open = categories.filter(({ id }) => totals.playable.includes(id));
   return { category: open.sort((a, b) => a.points - b.points)[0].id, expected_score: null };
 }

@@ -12,7 +12,7 @@ from yatzy.api.batches import MAX_BATCH_MOVES, MAX_POSITIONS, answer_batch
 from yatzy.api.cards import read_card
 from yatzy.api.goals import read_goal, with_goal, with_null_chances
 from yatzy.api.reading import Fields
-from yatzy.api.resource import Resource
+from yatzy.api.resource import OutOfLine, Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given, optional
 from yatzy.errors import Code, Refusal, invalid
@@ -143,13 +143,19 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> object:
 
     The same answers as one request for each, many times faster. One bad position refuses the whole batch.
     """
-    strategy, limit, positions = body["strategy"], body["limit"], body["positions"]
+    limit, positions = body["limit"], body["positions"]
     if type(positions) is not list:
         raise invalid("Must be a list.", "positions")
     if len(positions) > MAX_POSITIONS:
         raise Refusal(Code.LIMIT_EXCEEDED, f"A batch has at most {MAX_POSITIONS} positions.", "positions")
     if len(positions) * limit > MAX_BATCH_MOVES:
         raise Refusal(Code.LIMIT_EXCEEDED, f"Positions times limit is at most {MAX_BATCH_MOVES}.", "limit")
+    answer = partial(_answer_batch, service, body)
+    return answer() if service.is_ready(body) else OutOfLine(answer)
+
+
+def _answer_batch(service: Service, body: dict[str, Any]) -> object:
+    strategy, limit, positions = body["strategy"], body["limit"], body["positions"]
     engine = service.engine(body, strategy)
     if not positions:
         engine.computer.strategy(strategy)  # refused if unavailable, even so

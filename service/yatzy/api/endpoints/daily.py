@@ -10,7 +10,7 @@ from marshmallow import Schema, fields
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_turns
-from yatzy.api.delivery import cacheable, uncacheable
+from yatzy.api.delivery import cacheable_for, uncacheable
 from yatzy.api.endpoints.reviews import RecordedGame, Review
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
@@ -45,6 +45,7 @@ class DailyQuery(Schema):
 class DailyHeading(Schema):
     date = fields.String(**given("YYYY-MM-DD."))
     ruleset = shapes.ruleset_used()
+    revision = shapes.revision()
     series = fields.String(**given("The series that the dice belong to."))
     key_id = fields.String(
         **given("A fingerprint of the daily secret. Replicas that agree on it deal the same dice.")
@@ -96,7 +97,7 @@ def _authorise(service: Service, series: str, day: date) -> None:
     "getDaily",
     DailyChallenge,
     query=DailyQuery,
-    errors=(304, 403, 404, 412),
+    errors=(304, 403, 404, 412, 429),
     security=_OPERATOR,
 )
 def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
@@ -110,7 +111,9 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
     )
     _authorise(service, query["series"], day)
     challenge = service.dealer.challenge(engine.computer, query["series"], day)
-    return uncacheable(challenge) if "Authorization" in request.headers else cacheable(challenge, seconds)
+    if "Authorization" in request.headers:
+        return uncacheable(challenge)
+    return cacheable_for(engine.rules, challenge, seconds)
 
 
 @resource.operation(

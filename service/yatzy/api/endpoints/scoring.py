@@ -36,7 +36,10 @@ class CategoriesRequest(_WithDice):
     """Dice, and the card that they may go on."""
 
     rolls_left = shapes.integer(
-        0, **optional("Rolls that may still be made this turn. Required with `odds`.")
+        0,
+        **optional(
+            "Rolls that may still be made this turn. Required with `odds`, and where hands are served."
+        ),
     )
     odds = Flag(**optional("Add to each open category how it can fare in this turn."))
 
@@ -46,7 +49,7 @@ class ScoreRequest(_WithDice):
 
     category = fields.String(**given("Where the dice go."))
     rolls_left = shapes.integer(
-        0, **optional("Rolls that go unused. Required with saving, where they are saved.")
+        0, **optional("Rolls that go unused. Required where they are saved, or hands are served.")
     )
 
 

@@ -108,7 +108,9 @@ class PlayerStatistics(Schema):
     histogram = fields.List(fields.Nested(ScoreCount), **given("Every total that occurred, ascending."))
     bonus_rate = fields.Float(**given("The share of games, from 0 to 1, with the upper bonus."))
     categories = fields.Dict(fields.String(), fields.Nested(CategoryStatistics), **given("By category id."))
-    win_rate = fields.Float(**given("The share of games won outright."))
+    win_rate = fields.Float(
+        **given("The share of games won outright: on points, or at once by a served hand.")
+    )
     win_share = fields.Float(**given("As `win_rate`, with each shared win split among those who share it."))
     target_rate = fields.Float(
         **given("The share of games with `target` or more; null without one.", nullable=True)
@@ -155,7 +157,7 @@ def run_simulation(service: Service, body: dict[str, Any]) -> object:
     size = games if simulator.solves_endgames else most * len(players) // _STEPS
     with service.simulations.admit(games / most) as step:
         for player in players:
-            service.metrics.uses.add(engine.ruleset, player.strategy)
+            service.metrics.count_use(engine.rules, player.strategy)
         for some in simulator.steps(games, size):
             with step():
                 beside_the_loop(partial(simulator.play, some))

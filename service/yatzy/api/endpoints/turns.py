@@ -8,7 +8,7 @@ from marshmallow import Schema, fields
 
 from yatzy.api import shapes
 from yatzy.api.cards import read_card
-from yatzy.api.delivery import cacheable, uncacheable
+from yatzy.api.delivery import cacheable_for, uncacheable
 from yatzy.api.goals import read_goal, with_goal
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
@@ -27,6 +27,7 @@ class DiceSchedule(Schema):
     """Every roll that a game can have."""
 
     seed = shapes.seed_used()
+    revision = shapes.revision()
     schedule = shapes.schedule()
 
 
@@ -47,15 +48,16 @@ class ComputerTurn(shapes.Turn, shapes.WithCard):
     points = shapes.points()
 
 
-@resource.operation("/dice", "getDice", DiceSchedule, query=DiceQuery, errors=(304, 412))
+@resource.operation("/dice", "getDice", DiceSchedule, query=DiceQuery, errors=(304, 412, 429))
 def get_dice(service: Service, query: dict[str, Any]) -> Response:
     """Deal a game's dice
 
     Every roll that a game with this seed can have. The same seed always gives the same dice.
     """
     seed = seed_or_new(query.get("seed"))
-    dealt = {"seed": seed, "schedule": service.engine(query).dice(seed)}
-    return cacheable(dealt, 3600) if "seed" in query else uncacheable(dealt)
+    engine = service.engine(query)
+    dealt = {"seed": seed, "revision": engine.revision, "schedule": engine.dice(seed)}
+    return cacheable_for(engine.rules, dealt, 3600) if "seed" in query else uncacheable(dealt)
 
 
 @resource.operation("/computer-turn", "playComputerTurn", ComputerTurn, body=ComputerTurnRequest)
