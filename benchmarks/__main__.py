@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import commands, figures, goals, hardship, library, serving
+from benchmarks import commands, custom, figures, goals, hardship, library, serving
 
 SECTIONS = {
     section.__name__: section
@@ -18,6 +18,7 @@ SECTIONS = {
         serving.serving,
         serving.rule_sets,
         goals.goal_requests,
+        custom.custom_rulesets,
         hardship.hardship,
         hardship.costly_cards,
         hardship.small_jobs,

@@ -69,7 +69,7 @@ def solving():
         "Solve `yatzy`", f"{seconds['ours']:.3f} s; {against}", seconds["peer"] / seconds["ours"], at_least=90
     )
     share = seconds["every"] / seconds["peer"]
-    target("All five-dice tables, in solves of the peer", f"{seconds['every']:.2f} s", share, at_most=1)
+    target("All tables but Maxi's, in solves of the peer", f"{seconds['every']:.2f} s", share, at_most=1)
 
 
 def maxi():
@@ -134,7 +134,7 @@ def starting():
     one, four = memory(1), memory(4)
     targets("Starting")
     target(
-        "Cold start", "compiles, and builds 16 tables and a chance table", seconds["cold"], " s", at_most=35
+        "Cold start", "compiles, and builds 20 tables and a chance table", seconds["cold"], " s", at_most=35
     )
     target("Warm start", "with those", median(restarts), " s", at_most=2)
     target("Warm start with Maxi", f"with {large} Maxi tables too", seconds["warm"], " s", at_most=2)

@@ -7,6 +7,7 @@ import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 from benchmarks import inputs
@@ -21,6 +22,12 @@ from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 
 SECONDS = 9  # within the server's deadline for a stalled client
 UNREAD_LOG = "a log that nobody reads"
+LARGEST = {
+    "dice": 6,
+    "order": "forced",
+    "categories": {f"more_{i}": {"run": 3} for i in range(6)},
+}  # in memory
+TOO_LARGE = {"extends": "maxi-yatzy"}
 
 
 def raw(request, size=0):
@@ -41,12 +48,19 @@ def stall(data, count, server, advice, answered=False):
 
 
 def repeat(data, statuses, server, advice):
+    """`data` may be a function that makes it anew each time."""
+
     def client(_):
         while not advice.done():
-            assert ask(server, data).status in statuses
+            assert ask(server, data() if callable(data) else data).status in statuses
 
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(client, range(4)))
+
+
+def new_rules(**changes):
+    documents = [*islice(inputs.documents(**changes), 1000)]
+    return lambda: raw(("/v1/rulesets", documents.pop()))
 
 
 def troubles(requests, costly_cards, without_table):
@@ -75,6 +89,9 @@ def troubles(requests, costly_cards, without_table):
         "4 clients with goals that are estimated": partial(repeat, raw(estimate), [200]),
         "4 clients with the costliest endgames": partial(repeat, raw(endgame), [200]),
         "4 clients with simulations that solve endgames": partial(repeat, raw(matches), [200]),
+        "4 clients with new custom rule sets": partial(repeat, new_rules(), [200]),
+        "4 clients with the largest custom rule sets": partial(repeat, new_rules(**LARGEST), [200, 429]),
+        "4 clients with rules that are too large": partial(repeat, raw(("/v1/rulesets", TOO_LARGE)), [422]),
         UNREAD_LOG: lambda server, advice: None,
     }
 

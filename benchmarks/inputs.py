@@ -39,6 +39,14 @@ def play(server, ruleset, count, seed=None):
     return games
 
 
+def documents(**changes):
+    """Rules of `yatzy`'s size, each different from all the others, in an order that is new in each run."""
+    for number in random.sample(range(500 * 100), 500 * 100):
+        plus, bonus = divmod(number, 100)
+        categories = {"yatzy": {"points": "all", "plus": plus}} | changes.get("categories", {})
+        yield {"extends": "yatzy", "upper_bonus": {"points": bonus + 1}, **changes, "categories": categories}
+
+
 def posts(path, games, bodies, **extra):
     return [(path, {"ruleset": games.ruleset, **body, **extra}) for body in bodies]
 
@@ -126,7 +134,7 @@ def operations(server, games):
         "rule set": [(f"/v1/rulesets/{ruleset}", None)],
         "points": [(f"/v1/rulesets/{ruleset}/points", None)],
         "score": posts("/v1/score", games, games.scorings),
-        "categories": posts("/v1/categories", games, only(games.positions, "dice", "scorecard", "declared")),
+        "categories": posts("/v1/categories", games, games.positions),
         "categories, `odds`": posts("/v1/categories", games, games.positions, odds=True),
         "scorecard": posts("/v1/scorecard", games, cards),
         "scorecard, an opponent": posts("/v1/scorecard", games, matches),

@@ -9,7 +9,7 @@ from benchmarks.figures import alternate, row, table, target, targets
 from benchmarks.load import BROWSER, clean, load, pin
 from tests.server import Server
 
-FAMILIES = ("yatzy", "yahtzee", "yatzy-half-forced", "yatzy-sabotage", "maxi-yatzy")
+FAMILIES = ("yatzy", "yahtzee", "yatzy-half-forced", "yatzy-sabotage", "generala", "maxi-yatzy")
 
 
 @contextmanager
@@ -59,11 +59,11 @@ def rule_sets():
         rates = alternate(3, **{name: rate(service, requests, 1) for name, requests in advice.items()})
     targets("Advice by rule set, as a share of `yatzy`'s speed")
     for dice, floor in (5, 0.75), (6, 0.5):
-        if names := [rules["id"] for rules in exact if rules["dice"] == dice]:
+        if names := [rules["id"] for rules in exact if max(5, rules["dice"]) == dice]:
             slowest = min(names, key=rates.get)
             figures = f"`{slowest}`: {rates[slowest]:,.0f} requests/s; `yatzy` {rates['yatzy']:,.0f}"
             target(
-                f"Slowest of {len(names)} with {dice} dice",
+                f"Slowest of {len(names)} with {'up to ' * (dice == 5)}{dice} dice",
                 figures,
                 rates[slowest] / rates["yatzy"],
                 at_least=floor,

@@ -15,7 +15,8 @@ MINUTES = int(sys.argv[1]) if sys.argv[1:] else 10
 
 with Server(DATA, workers=2) as server, ThreadPoolExecutor() as pool:
     mixed, simulations = [("/metrics", None), ("/healthz", None), ("/", None), ("/v1/rulesets", None)], []
-    for family in FAMILIES:
+    custom = server.post("/v1/rulesets", next(inputs.documents())).json()["id"]
+    for family in (*FAMILIES, custom):
         for name, requests in inputs.operations(server, inputs.play(server, family, 12)).items():
             if name.startswith("simulation"):
                 simulations += requests

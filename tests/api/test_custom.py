@@ -110,7 +110,7 @@ def test_a_bad_document_is_refused_with_the_place_and_the_cause(api, document, p
 @pytest.mark.parametrize(
     ("document", "said"),
     [
-        (with_more(1, declared_by="opponent"), r"1,679,360 states.* 8 MB, and 1[67]\.\d times.*ID\.toml"),
+        (with_more(1, declared_by="opponent"), r"1,679,360 states.* 9 MB, and 15\.9 times.*ID\.toml"),
         (with_more(7, order="forced"), r" 3\d MB, and 0\.1 times"),
         ({"extends": "maxi-yatzy"}, r"615,776,256 states.*yatzy tables build ID"),
         (with_more(7, saving=True), "Even a file may have only"),

@@ -148,7 +148,7 @@ def test_servers_agree_if_and_only_if_their_secrets_do(api, server, data_dir, ga
 
 def test_verify_derives_the_score_and_takes_none(api, game):
     (turns, end), challenge = game, api.get(DAY)
-    heading = {key: challenge[key] for key in ("date", "ruleset", "series", "key_id")}
+    heading = {key: challenge[key] for key in ("date", "ruleset", "revision", "series", "key_id")}
     verified = api.post(VERIFY, turns=turns)
     assert verified == heading | api.post("/v1/reviews", turns=turns)
     assert verified["totals"] == end["totals"]

@@ -178,5 +178,5 @@ def test_the_manual_gives_the_endgame_turns(api):
     rows = re.findall(r"^\| (`[a-z].*`) \| (\d+) \|$", (ROOT / "docs/goals.md").read_text(), re.MULTILINE)
     documented = {name: int(turns) for names, turns in rows for name in re.findall("`(.*?)`", names)}
     served = {rules["id"]: rules["endgame_turns"] for rules in api.get("/v1/rulesets")["rulesets"]}
-    assert len(documented) == 11
+    assert len(documented) == 15
     assert documented.items() <= served.items()

@@ -9,19 +9,19 @@ ORIGIN = {"Origin": "https://app.example"}
 PREFLIGHT = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
 GZIP = {"Accept-Encoding": "gzip"}
 CACHEABLE = {
-    "/v1/rulesets": 300,
-    "/v1/rulesets/yatzy": 300,
-    "/v1/rulesets/yatzy/points": 300,
-    "/v1/dice?seed=example": 3600,
-    "/v1/daily/2026-01-15": 86_400,
+    "/v1/rulesets": "no-cache",
+    "/v1/rulesets/yatzy": "no-cache",
+    "/v1/rulesets/yatzy/points": "no-cache",
+    "/v1/dice?seed=example": "public, max-age=3600",
+    "/v1/daily/2026-01-15": "public, max-age=86400",
 }
 
 
 @pytest.mark.parametrize("encoding", [{}, GZIP])
-@pytest.mark.parametrize(("path", "seconds"), CACHEABLE.items())
-def test_a_copy_may_be_kept_and_revalidated(client, path, seconds, encoding):
+@pytest.mark.parametrize(("path", "control"), CACHEABLE.items())
+def test_a_copy_may_be_kept_and_revalidated(client, path, control, encoding):
     headers = client.get(path, headers=encoding).headers
-    assert headers["Cache-Control"] == f"public, max-age={seconds}"
+    assert headers["Cache-Control"] == control
     for tag in headers["ETag"], f"W/{headers['ETag']}", f'"other", {headers["ETag"]}':  # proxies weaken tags
         response = client.get(path, headers=encoding | {"If-None-Match": tag})
         assert (response.status_code, response.data) == (304, b"")

@@ -32,7 +32,8 @@ def test_a_client_can_derive_every_roll(api, ruleset, count, rolls):
     schedule = [
         [derive(seed, turn, roll + 1, count) for roll in range(most)] for turn, most in enumerate(rolls, 1)
     ]
-    assert api.get("/v1/dice", ruleset=ruleset, seed=seed) == {"seed": seed, "schedule": schedule}
+    dealt = {"seed": seed, "revision": api.get(f"/v1/rulesets/{ruleset}")["revision"], "schedule": schedule}
+    assert api.get("/v1/dice", ruleset=ruleset, seed=seed) == dealt
 
 
 def test_faces_are_uniform_by_turn_roll_and_position(client):

@@ -34,10 +34,10 @@ def follower(server, data_dir, directory):
         assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
 
-    def follow(page):
+    def follow(page, until="\0"):
         text = (ROOT / "docs" / page).read_text(encoding="utf-8").replace("http://127.0.0.1:8000", server.url)
         printed = []
-        for language, title, code in BLOCK.findall(text):
+        for language, title, code in BLOCK.findall(text.partition(until)[0]):
             if title:
                 with (directory / title).open("a", encoding="utf-8") as file:
                     file.write(code)
@@ -64,6 +64,8 @@ def follow(server, data_dir, tmp_path):
 def test_the_api_page(follow):
     assert len(follow("api.md")) == 3
     assert len(follow("goals.md")) == 2
+    assert len(follow("rules.md")) == 1
+    assert len(follow("house-rules.md", until="## As a file")) == 1
 
 
 def test_python_and_typescript_clients_each_play_a_whole_game(follow, server, tmp_path):

@@ -24,7 +24,7 @@ def test_the_manual_lists_every_setting_with_its_default():
     assert list(rows) == [f"YATZY_{setting.name.upper()}" for setting in fields(Settings)]
     defaults = {name: text.strip("`") for name, text in rows.items() if re.fullmatch("`[^`]+`", text)}
     assert Settings.load(defaults) == Settings.load({})
-    assert len(defaults) == 9
+    assert len(defaults) == 11
 
 
 @pytest.mark.parametrize(

@@ -57,7 +57,7 @@ def test_categories_are_changed_added_and_removed():
 def test_the_bad_example_is_refused_as_shown():
     with pytest.raises(SetupError) as raised:
         load("typo")
-    assert str(raised.value).endswith(re.search(r"```text\n(.*)\n", PAGE)[1])
+    assert str(raised.value).endswith(re.search(r"```text\n(typo.*)\n", PAGE)[1])
 
 
 def test_the_page_has_every_key_and_the_real_limits():

@@ -15,6 +15,7 @@ from yatzy.rules.ruleset import RuleSet
 
 COMPRESS_FROM_BYTES = 8192
 JSON = "application/json"
+REVALIDATE = "no-cache"
 _CODINGS: dict[str, Callable[[bytes], bytes]] = {  # the fastest first, each at its fastest level
     "br": partial(brotli.compress, quality=1),
     "gzip": partial(gzip.compress, compresslevel=1, mtime=0),
@@ -70,7 +71,7 @@ class Content:
 
 def cacheable(value: object, seconds: int = 0) -> Response:
     """A response that anyone may keep. After so many seconds it must be revalidated by its ETag."""
-    return Content(as_json(value)).send_if_wanted(f"public, max-age={seconds}" if seconds else "no-cache")
+    return Content(as_json(value)).send_if_wanted(f"public, max-age={seconds}" if seconds else REVALIDATE)
 
 
 def cacheable_for(rules: RuleSet, value: object, seconds: int) -> Response:

@@ -49,7 +49,7 @@ class Resource(Blueprint):  # type: ignore[misc]
         With `read` to load it, so does `body`. A `batch` has a larger body, and waits in line before
         that is parsed.
         """
-        load_query, load_body = Fields(query), body and (read or Fields(body))
+        load_query, load_body = Fields(query), (read or Fields(body)) if body else None
         no_query = load_query({})
 
         def register(view: View) -> View:

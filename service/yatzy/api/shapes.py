@@ -186,8 +186,8 @@ class WithChance(Schema):
         allow_none=True,
         **sometimes(
             "With a goal: its chance, from 0 to 1, under the best play, or else estimated from play for the "
-            "mean. A shared win counts as one over the number who share it. Null only for rules that "
-            "declare and have no table."
+            "mean. A shared win counts as one over the number who share it. It is that of the totals, "
+            "without a win by a served hand. Null only for rules that declare and have no table."
         ),
     )
     exact = fields.Boolean(

@@ -128,7 +128,7 @@ def _schemas_in(part: object, components: Json) -> Iterator[str]:
             if kind == "schemas":
                 yield name
             yield from _schemas_in(components[kind][name], components)
-        part = [value for key, value in part.items() if key != "example"]
+        part = [*part.values()]
     if isinstance(part, list):
         for inner in part:
             yield from _schemas_in(inner, components)

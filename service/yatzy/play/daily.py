@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta, timezone, tzinfo
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from yatzy.errors import Code, Refusal, invalid
 from yatzy.play.computer import Computer
@@ -98,4 +98,7 @@ class Dealer:
             if turn.declaration and turn.gift:
                 detail = f"The saboteur declares {turn.declaration.best} here, not {turn.category}."
                 raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", index, "category")
-        return VerifiedGame(*astuple(reviewed), day, rules.id, computer.revision, series, self.key_id)
+        return VerifiedGame(
+            **asdict(reviewed), date=day, ruleset=rules.id, revision=computer.revision,
+            series=series, key_id=self.key_id,
+        )  # fmt: skip

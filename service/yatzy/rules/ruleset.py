@@ -187,7 +187,7 @@ class RuleSet:
 
     @cached_property
     def winning_rolls(self) -> frozenset[Faces]:
-        """Those that win a match at once, as a turn's first roll."""
+        """Those that win a match at once as a turn's first roll, whatever the card holds."""
         winning = [*members(self.where(lambda category: category.wins_if_served))]
         return frozenset(roll for roll, points in self.points.items() if any(points[i] for i in winning))
 

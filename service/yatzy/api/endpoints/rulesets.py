@@ -1,17 +1,20 @@
 """The rule sets: describing those that the server has, and taking a client's own."""
 
+from functools import lru_cache
 from typing import Any
 
 from flask import Response
 from marshmallow import Schema, fields
 
 from yatzy.api import shapes
-from yatzy.api.delivery import cacheable
+from yatzy.api.delivery import REVALIDATE, Content, Shared, cacheable
 from yatzy.api.descriptions import Ruleset, describe
 from yatzy.api.documents import RulesetDocument, read_document
+from yatzy.api.gate import give_way
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
 from yatzy.api.shapes import given
+from yatzy.api.writing import as_json
 from yatzy.errors import Code, Refusal
 from yatzy.play.engine import Engine
 from yatzy.rules.language import ENGLISH, LANGUAGE_PATTERN
@@ -71,13 +74,33 @@ def _in_path(service: Service, name: str) -> Engine:
         raise
 
 
+def _tables(*engines: Engine) -> tuple[tuple[bool, bool], ...]:
+    """Which ones are there. Nothing else in a description can change while the server runs."""
+    return tuple([(bool(each.computer.table), bool(each.computer.chance_table)) for each in engines])
+
+
+# Clients revalidate these at every use, and putting rules into words takes longer than a request.
+@lru_cache(maxsize=8)
+def _list(service: Service, language: str, tables: object) -> Content:
+    descriptions = []
+    for engine in service.engines.values():
+        descriptions.append(describe(engine, language))
+        give_way()
+    return Content(Shared(as_json({"rulesets": descriptions})))
+
+
+@lru_cache(maxsize=64)
+def _description(service: Service, name: str, language: str, tables: object) -> Content:
+    return Content(Shared(as_json(describe(service.named(name), language))))
+
+
 @resource.operation("/rulesets", "listRulesets", RulesetList, query=LanguageQuery, errors=(304, 412))
 def list_rulesets(service: Service, query: dict[str, Any]) -> Response:
     """List the rule sets
 
     The built-in ones and this server's house rules, the default first.
     """
-    return cacheable({"rulesets": [describe(engine, query["lang"]) for engine in service.engines.values()]})
+    return _list(service, query["lang"], _tables(*service.engines.values())).send_if_wanted(REVALIDATE)
 
 
 @resource.operation(
@@ -100,7 +123,7 @@ def get_ruleset(service: Service, query: dict[str, Any], id: str) -> Response:
 
     Its rules in words and as data, its card, and the strategies that can play it.
     """
-    return cacheable(describe(_in_path(service, id), query["lang"]))
+    return _description(service, id, query["lang"], _tables(_in_path(service, id))).send_if_wanted(REVALIDATE)
 
 
 @resource.operation("/rulesets/<id>/points", "getPoints", PointsTable, errors=(304, 404, 412, 429))
