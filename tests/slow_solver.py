@@ -7,7 +7,7 @@ only quick enough for the last few turns of a game.
 import functools
 import itertools
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,14 +42,30 @@ def flat(points, fits):
     return lambda dice: points if fits(dice) else 0
 
 
-def all_dice(fits):
-    return lambda dice: sum(dice) if fits(dice) else 0
+def all_dice(fits, plus=0):
+    return lambda dice: sum(dice) + plus if fits(dice) else 0
+
+
+def poker_strength(dice):
+    """Sorts hands from the worst to the best."""
+    sizes, faces = zip(
+        *sorted(((dice.count(shown), shown) for shown in set(dice)), reverse=True), strict=True
+    )
+    kind = "straight" if faces in ((5, 4, 3, 2, 1), (6, 5, 4, 3, 2)) else "".join(map(str, sizes))
+    return ["11111", "2111", "221", "311", "straight", "32", "41", "5"].index(kind), faces
+
+
+POKER_HANDS = sorted(itertools.combinations_with_replacement(FACES, 5), key=poker_strength)
+
+
+def poker(dice):
+    return POKER_HANDS.index(dice) + 1
 
 
 @dataclass(frozen=True)
 class Joker:
     tiers: tuple = ()
-    always: bool = False
+    when: str = "own-filled"
     upper_scores: bool = True
     bonus: int = 100
     bonus_anywhere: bool = True
@@ -63,10 +79,30 @@ class Game:
     rolls: int = 3
     threshold: int = 0
     bonus: int = 0
-    order: str = "free"
+    order: str | list = "free"  # a name, or a list of categories and of lists of them
     declarer: str | None = None
     saving: bool = False
     joker: Joker | None = None
+    served: dict = field(default_factory=dict)  # what a category adds on the first roll
+    requires: dict = field(default_factory=dict)  # the category that must hold points before it scores
+
+    def remembers(self, category):
+        """Whether later turns care if it holds points."""
+        return category in self.requires.values() or bool(self.joker and category == "yahtzee")
+
+    def playable(self, still_open):
+        upper = [category for category in still_open if category in UPPER]
+        named = {
+            "free": [still_open],
+            "forced": still_open,
+            "half-forced": [upper, *still_open],
+            "bottom-up": still_open[::-1],
+        }
+        for step in named[self.order] if isinstance(self.order, str) else self.order:
+            members = [step] if isinstance(step, str) else step
+            if found := [category for category in still_open if category in members]:
+                return found
+        return []
 
 
 class Card(NamedTuple):
@@ -74,7 +110,7 @@ class Card(NamedTuple):
 
     open: tuple
     upper: int
-    armed: bool
+    hits: frozenset  # the remembered categories that hold points
     total: int = 0  # only where a goal makes it matter
 
 
@@ -119,6 +155,32 @@ YACHT = Game(
     | {"small_straight": straight(30, "12345"), "large_straight": straight(30, "23456")}
     | {"chance": sum, "yacht": flat(50, groups(5))}
 )
+GENERALA = Game(
+    UPPER_SECTION
+    | {"straight": straight(20, "12345", "23456", "34561")}
+    | {"full_house": flat(30, groups(3, 2)), "four_of_a_kind": flat(40, groups(4))}
+    | {"generala": flat(50, groups(5)), "double_generala": flat(100, groups(5))},
+    served={"straight": 5, "full_house": 5, "four_of_a_kind": 5},
+    requires={"double_generala": "generala"},
+)
+YACHT_DICE = Game(
+    UPPER_SECTION
+    | {"chance": sum, "four_of_a_kind": all_dice(groups(4))}
+    | {"full_house": all_dice(lambda dice: groups(3, 2)(dice) or groups(5)(dice))}
+    | {"small_straight": straight(15, "1234", "2345", "3456")}
+    | {"large_straight": straight(30, "12345", "23456"), "yacht": flat(50, groups(5))},
+    threshold=63,
+    bonus=35,
+)
+CRAG = Game(
+    UPPER_SECTION
+    | {"low_straight": straight(20, "123"), "high_straight": straight(20, "456")}
+    | {"odd_straight": straight(20, "135"), "even_straight": straight(20, "246")}
+    | {"three_of_a_kind": flat(25, groups(3)), "thirteen": flat(26, lambda dice: sum(dice) == 13)}
+    | {"crag": flat(50, lambda dice: sum(dice) == 13 and groups(2)(dice))},
+    dice=3,
+    rolls=2,
+)
 GAMES = {
     "yatzy": YATZY,
     "yatzy-forced": replace(YATZY, order="forced"),
@@ -133,13 +195,17 @@ GAMES = {
     "maxi-yatzy-75-no-saving": replace(MAXI, threshold=75, bonus=50, saving=False),
     "yahtzee": replace(YAHTZEE, joker=Joker(("own", "lower"))),
     "yahtzee-free-joker": replace(YAHTZEE, joker=Joker()),
-    "yahtzee-original-joker": replace(YAHTZEE, joker=Joker(always=True, upper_scores=False)),
-    "yahtzee-swedish-original-joker": replace(YAHTZEE, joker=Joker(("fixed",), always=True)),
+    "yahtzee-original-joker": replace(YAHTZEE, joker=Joker(when="always", upper_scores=False)),
+    "yahtzee-swedish-original-joker": replace(YAHTZEE, joker=Joker(("fixed",), when="always")),
     "yahtzee-swedish-forced-joker": replace(YAHTZEE, joker=Joker(("own", "fixed", "upper"))),
     "yahtzee-swedish-free-joker": replace(YAHTZEE, joker=Joker(("own", "upper", "fixed"))),
     "yahtzee-no-extras": YAHTZEE,
     "kniffel": replace(YAHTZEE, joker=Joker(("own", "lower"), bonus=50, bonus_anywhere=False)),
     "yacht": YACHT,
+    "yacht-dice": YACHT_DICE,
+    "generala": GENERALA,
+    "poker-dice": Game({"hand": poker}),
+    "crag": CRAG,
 }
 
 
@@ -169,12 +235,60 @@ odds = functools.cache(Odds)
 points_of = functools.cache(lambda category, dice: category(dice))
 
 
+def placements(game, card, dice, first_roll, declared):
+    """{category: (points, extra bonus)} for the legal categories."""
+    legal = [declared] if declared else game.playable(card.open)
+    points = {category: points_of(game.categories[category], dice) for category in legal}
+    extra, joker = {}, game.joker
+    if joker and len(set(dice)) == 1 and "yahtzee" not in card.open:
+        own, fixed = UPPER[dice[0] - 1], dict(joker.fixed)
+        members = {"own": {own}, "upper": set(UPPER), "lower": set(legal) - set(UPPER), "fixed": set(fixed)}
+        legal = next(filter(None, (members[tier] & set(legal) for tier in joker.tiers)), legal)
+        if {"always": True, "own-filled": own not in card.open, "never": False}[joker.when]:
+            points |= fixed | ({} if joker.upper_scores else dict.fromkeys(UPPER, 0))
+        if "yahtzee" in card.hits:
+            extra = dict.fromkeys(legal if joker.bonus_anywhere else [own], joker.bonus)
+    for category, required in game.requires.items():
+        if required not in card.hits:
+            points[category] = 0
+    for category, served in game.served.items():
+        if first_roll and points.get(category):
+            points[category] += served
+    return {category: (points[category], extra.get(category, 0)) for category in legal}
+
+
+@functools.lru_cache(1000)
+def ordinary_outcomes(game, category, hits, first_roll):
+    """{points: the rolls that score them}, among those that cannot be jokers."""
+    card, found = Card((category,), 0, hits), {}
+    for index, roll in enumerate(odds(game.dice).rolls):
+        if len(set(roll)) > 1:
+            points, _ = placements(game, card, roll, first_roll, category)[category]
+            found.setdefault(points, []).append(index)
+    return {points: np.array(rolls) for points, rolls in found.items()}
+
+
+@functools.lru_cache(1000)
+def outcomes(game, card, first_roll, declared):
+    """{(category, points, extra bonus): the rolls that may be scored so}."""
+    found = {
+        (category, points, 0): rolls
+        for category in ([declared] if declared else game.playable(card.open))
+        for points, rolls in ordinary_outcomes(game, category, card.hits, first_roll).items()
+    }
+    for alike in ((shown,) * game.dice for shown in FACES):
+        for category, paid in placements(game, card, alike, first_roll, declared).items():
+            rolls = found.get((category, *paid), [])
+            found[category, *paid] = np.array([*rolls, odds(game.dice).roll_index[alike]])
+    return found
+
+
 class SlowSolver:
     """Public methods take a scorecard in the API's form and give expected final totals."""
 
     def __init__(self, game):
         self.game, self.odds = game, odds(game.dice)
-        for name in ("_outcomes", "_future", "_rolled", "_held"):
+        for name in ("_future", "_rolled", "_held"):
             setattr(self, name, functools.cache(getattr(self, name)))
 
     def total(self, scorecard):
@@ -184,16 +298,16 @@ class SlowSolver:
     def value(self, scorecard):
         return self.total(scorecard) + self._future(self._card(scorecard), scorecard.get("saved_rolls", 0))
 
-    def placements(self, scorecard, dice, declared=None):
-        """{category: (points, extra bonus)} for the legal categories."""
-        return self._placements(self._card(scorecard), tuple(sorted(dice)), declared)
+    def placements(self, scorecard, dice, rolls_left, declared=None):
+        card, dice = self._card(scorecard), tuple(sorted(dice))
+        return placements(self.game, card, dice, self._served(rolls_left), declared)
 
     def options(self, scorecard, dice, rolls_left, declared=None):
         """The value of every move, keyed by the category or by the tuple of held faces."""
         card, dice = self._card(scorecard), tuple(sorted(dice))
         values = {
             category: self._scored(card, category, *paid, rolls_left)
-            for category, paid in self._placements(card, dice, declared).items()
+            for category, paid in self.placements(scorecard, dice, rolls_left, declared).items()
         }
         for hold in holds_of(dice) if rolls_left else ():
             values[hold] = self._held(card, rolls_left, declared)[self.odds.hold_index[hold]]
@@ -210,7 +324,7 @@ class SlowSolver:
         )
         return {
             category: self.total(scorecard) + self._rolled(card, self.game.rolls - 1, category) @ weights
-            for category in self._playable(card)
+            for category in self.game.playable(card.open)
         }
 
     def _card(self, scorecard):
@@ -218,43 +332,11 @@ class SlowSolver:
         return Card(
             tuple(category for category in self.game.categories if category not in scores),
             min(self.game.threshold, sum(scores.get(category, 0) for category in UPPER)),
-            bool(self.game.joker and scores.get("yahtzee")),
+            frozenset(category for category in scores if scores[category] and self.game.remembers(category)),
         )
 
-    def _playable(self, card):
-        upper = tuple(category for category in card.open if category in UPPER)
-        return {"free": card.open, "forced": card.open[:1], "half-forced": upper or card.open[:1]}[
-            self.game.order
-        ]
-
-    def _placements(self, card, dice, declared):
-        playable = (declared,) if declared else self._playable(card)
-        usual = {category: points_of(self.game.categories[category], dice) for category in playable}
-        joker = self.game.joker
-        if not joker or len(set(dice)) > 1 or "yahtzee" in card.open:
-            return {category: (points, 0) for category, points in usual.items()}
-
-        own, fixed = UPPER[dice[0] - 1], dict(joker.fixed)
-        members = {"own": {own}, "upper": set(UPPER), "lower": set(usual) - set(UPPER), "fixed": set(fixed)}
-        legal = next(filter(None, (members[tier] & set(usual) for tier in joker.tiers)), usual)
-        wild = joker.always or own not in card.open
-        changed = fixed | ({} if joker.upper_scores else dict.fromkeys(UPPER, 0)) if wild else {}
-        return {
-            category: (
-                changed.get(category, points),
-                joker.bonus if card.armed and (joker.bonus_anywhere or category == own) else 0,
-            )
-            for category, points in usual.items()
-            if category in legal
-        }
-
-    def _outcomes(self, card, declared):
-        """{(category, points, extra bonus): the rolls that may be scored so}."""
-        outcomes = {}
-        for index, roll in enumerate(self.odds.rolls):
-            for category, paid in self._placements(card, roll, declared).items():
-                outcomes.setdefault((category, *paid), []).append(index)
-        return {outcome: np.array(rolls) for outcome, rolls in outcomes.items()}
+    def _served(self, rolls_left):
+        return bool(self.game.served) and rolls_left == self.game.rolls - 1
 
     def _scored(self, card, category, points, extra, rolls_left):
         after, gain = self._after(card, category, points, extra)
@@ -265,7 +347,7 @@ class SlowSolver:
         after = Card(
             tuple(other for other in card.open if other != category),
             min(game.threshold, card.upper + (points if category in UPPER else 0)),
-            card.armed or bool(game.joker and category == "yahtzee" and points),
+            card.hits | {category} if points and game.remembers(category) else card.hits,
         )
         bonus = game.bonus if card.upper < game.threshold == after.upper else 0
         return after, points + extra + bonus
@@ -274,7 +356,8 @@ class SlowSolver:
         """Points still to come, for each roll."""
         best = np.full(len(self.odds.rolls), -np.inf)
         # The upper total has no say in where dice may go.
-        for outcome, rolls in self._outcomes(card._replace(upper=0, total=0), declared).items():
+        bare = card._replace(upper=0, total=0)
+        for outcome, rolls in outcomes(self.game, bare, self._served(rolls_left), declared).items():
             best[rolls] = np.maximum(best[rolls], self._scored(card, *outcome, rolls_left))
         if rolls_left:
             best = np.maximum(best, self._held(card, rolls_left, declared)[self.odds.allowed].max(axis=1))
@@ -290,7 +373,8 @@ class SlowSolver:
         first_roll, rolls_left = self.odds.chances[0], self.game.rolls - 1 + saved_rolls
         if not self.game.declarer:
             return float(first_roll @ self._rolled(card, rolls_left, None))
-        declared = np.array([self._rolled(card, rolls_left, category) for category in self._playable(card)])
+        playable = self.game.playable(card.open)
+        declared = np.array([self._rolled(card, rolls_left, category) for category in playable])
         if self.game.declarer == "player":
             return float((declared @ first_roll).max())
         return float(declared.min(axis=0) @ first_roll)

@@ -196,7 +196,7 @@ def test_explanations_follow_the_goal(yatzy):
 
 
 @pytest.mark.parametrize("strategy", ["optimal", "casual"])
-@pytest.mark.parametrize("name", ["yatzy", "yatzy-preselect", "yatzy-sabotage", "yahtzee"])
+@pytest.mark.parametrize("name", ["yatzy", "yatzy-preselect", "yatzy-sabotage", "yahtzee", "generala"])
 def test_a_computer_turn_follows_the_advice(engines, name, strategy):
     engine = engines[name]
     card, rival = card_with(engine.rules, 4), card_with(engine.rules, 2, seed=1)
@@ -210,7 +210,8 @@ def test_a_computer_turn_follows_the_advice(engines, name, strategy):
 
 @pytest.mark.usefixtures("loader")
 @pytest.mark.parametrize(
-    "name", ["three-dice-saving", "half-forced-preselect", "one-roll-sabotage", "joker-without-own"]
+    "name",
+    ["three-dice-saving", "half-forced-preselect", "one-roll-sabotage", "joker-without-own", "served-joker"],
 )
 def test_a_simulated_match_is_the_one_that_advice_would_play(name, dealt):
     engine = with_chance_table(solved(ODD_RULES[name]))

@@ -40,10 +40,11 @@ def test_luck_loss_and_gift_add_up_to_the_total(engine):
 
 def test_a_partial_game_adds_up_to_its_expected_score(engine):
     turns, _ = careless_game(engine.rules, "partial")
-    result = reviewed(engine, turns[:2], "partial")
+    played = min(2, len(turns) - 1)  # none in poker dice, which has one turn
+    result = reviewed(engine, turns[:played], "partial")
     assert not result.complete
     assert accounted(result) == pytest.approx(engine.expected_score(result.scorecard), abs=0.001)
-    assert result.turns == reviewed(engine, turns).turns[:2]
+    assert result.turns == reviewed(engine, turns).turns[:played]
     assert accounted(reviewed(engine, [])) == result.start_score
 
 

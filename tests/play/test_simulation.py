@@ -27,10 +27,10 @@ def cards_of_a_game(rules):
 
 
 def test_a_simulation_reports_the_games_that_advice_would_play(engine, dealt):
-    """From the middle of a game, with more games than the kernel has lanes."""
+    """From the middle of a game, or the start of a short one, with more games than the kernel has lanes."""
     games, rules = 18, engine.rules
     cards = cards_of_a_game(rules)
-    starts = cards[-3], cards[-4], cards[-2], cards[-3]
+    starts = [cards[max(0, len(cards) - 1 - turns_left)] for turns_left in (2, 3, 1, 2)]
     players, target = list(map(Player, STRATEGIES, starts)), cards[-2].total
     result = simulate(engine, players, games, "seed", target)
     ends = [

@@ -51,16 +51,22 @@ def test_the_manual_gives_these_figures(figures):
 
 
 def test_casual_never_throws_away_a_yatzy(engine):
+    """A double Generala counts only once it can score."""
+
+    def places(position):
+        return {name for name, points in legal_points(position).items() if points} & {*rules.ids(rules.yatzy)}
+
     rules = engine.rules
     alike = [
         replace(position, dice=(face,) * rules.dice)
         for position in random_positions(rules, 300)
         for face in range(1, 7)
     ]
-    yatzies = [position for position in alike if legal_points(position).keys() & rules.ids(rules.yatzy)]
+    yatzies = list(filter(places, alike))
     assert bool(yatzies) == bool(rules.yatzy)
-    for advice in engine.advise_batch(yatzies, strategy="casual") if yatzies else ():
-        assert advice.best.category in rules.ids(rules.yatzy)
+    advised = engine.advise_batch(yatzies, strategy="casual") if yatzies else ()
+    for position, advice in zip(yatzies, advised, strict=True):
+        assert advice.best.category in places(position)
 
 
 def test_casuals_other_mistakes_are_small(engine):

@@ -26,6 +26,14 @@ def test_a_turn_takes_its_moves_in_order_and_refuses_any_other(name, moves):
     assert (game.scorecard.scores, game.rolls, game.declared) == ({"twos": 4}, (), None)
 
 
+@pytest.mark.parametrize(("before", "points"), [([], 35), ([THROW, HOLD], 30), ([THROW, Hold(())], 30)])
+def test_only_a_turns_first_throw_is_served(before, points):
+    game = Game(Scorecard(RULESETS["generala"]))
+    for move in *before, Throw((2, 2, 5, 5, 5)), Score("full_house"):
+        game = game.apply(move)
+    assert game.scorecard.total == points
+
+
 def test_a_move_leaves_the_game_before_it_as_it_was():
     before = Game(Scorecard(RULESETS["yatzy"])).apply(THROW)
     assert before.apply(SCORE).scorecard.total == 4

@@ -1,3 +1,4 @@
+import functools
 import random
 import sys
 
@@ -5,7 +6,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.rules.cards import RULESETS, card_of, legal_points, lowest_scores, random_game, random_positions
-from tests.solver.odd import load_files
+from tests.slow_solver import odds, points_of
+from tests.solver.odd import EVERY_RULESET, SLOW_GAMES, load_files
 from yatzy.api.cards import card_json, read_card
 from yatzy.errors import Refusal
 from yatzy.rules.faults import MAX_FAULTS
@@ -16,7 +18,7 @@ STRUCK_LOWER = dict.fromkeys(RULESETS["yahtzee"].ids(0b11111 << 6), 0)
 
 
 def every_ruleset(test=lambda rules: True):
-    chosen = {name: rules for name, rules in RULESETS.items() if test(rules)}
+    chosen = {name: rules for name, rules in EVERY_RULESET.items() if test(rules)}
     return pytest.mark.parametrize("rules", chosen.values(), ids=chosen)
 
 
@@ -60,9 +62,9 @@ def test_an_illegal_category_has_a_reason_and_its_refusal_says_where_the_dice_ma
                     f"{REASONS[entry.reason]}. These dice may go in: {legal}."
                 )
     applies = {
-        "filled": True,
+        "filled": len(rules.categories) > 1,  # in poker dice, a filled category ends the game
         "out-of-order": rules.order != "free",
-        "not-declared": rules.declared_by,
+        "not-declared": rules.declared_by and rules.order != "forced",  # there the others are out of order
         "joker-restricted": rules.joker and rules.joker.tiers,
     }
     assert reasons == {reason for reason in REASONS if applies[reason]}
@@ -70,11 +72,16 @@ def test_an_illegal_category_has_a_reason_and_its_refusal_says_where_the_dice_ma
 
 @every_ruleset(lambda rules: rules.order != "free")
 def test_a_card_is_accepted_only_if_the_order_of_play_leads_to_it(rules):
-    lowest, rng = lowest_scores(rules), random.Random(1)
-    prefixes = {(1 << turns) - 1 for turns in range(len(lowest) + 1)}
-    reachable = prefixes | set(range(64) if rules.order == "half-forced" else ())
+    game, lowest, rng = SLOW_GAMES[rules.id], lowest_scores(rules), random.Random(1)
+    reachable = level = {0}
+    while level := {
+        filled | 1 << rules.index[name]
+        for filled in level
+        for name in game.playable(rules.ids(rules.everything - filled))
+    }:
+        reachable = reachable | level
     near_misses = {filled ^ 1 << i for filled in reachable for i in range(len(lowest))}
-    for filled in reachable | near_misses | set(rng.sample(range(rules.everything), 200)):
+    for filled in reachable | near_misses | {rng.randrange(rules.everything) for _ in range(200)}:
         scores = {name: lowest[name] for name in rules.ids(filled)}
         if filled in reachable:
             assert card_of(rules, scores).filled == filled
@@ -82,7 +89,26 @@ def test_a_card_is_accepted_only_if_the_order_of_play_leads_to_it(rules):
             assert "The order of play puts" in refusal(rules, scores).detail
 
 
-@every_ruleset(lambda rules: rules.joker)
+@every_ruleset(lambda rules: SLOW_GAMES[rules.id].requires)
+def test_points_are_accepted_only_if_the_required_category_holds_some(rules):
+    for name, required in SLOW_GAMES[rules.id].requires.items():
+        scores = lowest_scores(rules) | {name: rules.highest_points[rules.index[name]]}
+        for points in rules.possible_points[rules.index[required]]:
+            if points:
+                assert card_of(rules, scores | {required: points}).scores[name] > 0
+            else:
+                error = refusal(rules, scores | {required: 0})
+                assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "scores", name))
+        del scores[required]
+        assert refusal(rules, scores).code == "impossible-scorecard"
+
+
+@pytest.mark.parametrize("scores", [{"double_generala": 100}, {"generala": 0, "double_generala": 100}])
+def test_a_double_generala_needs_a_generala(scores):
+    assert "only once generala holds points" in refusal(RULESETS["generala"], scores).detail
+
+
+@every_ruleset(lambda rules: rules.joker and rules.joker.extra_bonus)
 def test_no_card_has_more_extra_bonuses_than_turns_after_its_yahtzee(rules):
     for position in random_positions(rules, 300):
         scores = position.scorecard.scores
@@ -113,10 +139,13 @@ def test_an_extra_bonus_that_cannot_have_been_earned(name, scores, extra_bonus, 
 
 @every_ruleset()
 def test_a_category_holds_only_points_that_dice_can_score(rules):
+    game = SLOW_GAMES[rules.id]
     for name, i in rules.index.items():
-        scored = {points[i] for points in rules.points.values()}
+        usual = {points_of(game.categories[name], roll) for roll in odds(game.dice).rolls}
+        scored = {points and points + game.served.get(name, 0) for points in usual}
+        scored |= (usual if game.rolls > 1 else set()) | ({0} if name in game.requires else set())
         assert rules.possible_points[i] == tuple(sorted(scored))
-        for points in (-1, min(set(range(102)) - scored), max(scored) + 1):
+        for points in (-1, min(set(range(1002)) - scored), max(scored) + 1):
             error = refusal(rules, {name: points})
             assert (error.code, error.path) == ("impossible-scorecard", ("scorecard", "scores", name))
 
@@ -172,17 +201,17 @@ def test_a_declaration_on_a_full_card_finds_the_game_over():
         Position(card_of(rules, lowest_scores(rules)), [1] * 5, declared="ones")
 
 
-@every_ruleset(lambda rules: rules.joker)
+@every_ruleset(lambda rules: rules.joker and rules.id in RULESETS)
 def test_the_extra_bonus_limit_allows_the_best_of_all_orders_of_play_and_little_more(rules):
-    def best(card, scores):
+    @functools.cache
+    def best(filled, to_come):
         """Tries every order, and every face for every turn."""
-        results = [card.extra_bonus]
-        for name in scores.keys() - card.scores.keys():
-            bonus = card.extra_bonus
-            for position in (Position(card, (face,) * rules.dice) for face in range(1, 7)):
-                if legal_points(position).get(name) == scores[name]:
-                    bonus = max(bonus, position.score(name).scorecard.extra_bonus)
-            results.append(best(Scorecard(rules, {**card.scores, name: scores[name]}, bonus), scores))
+        positions = [Position(Scorecard(rules, dict(filled)), (face,) * rules.dice) for face in range(1, 7)]
+        results = [0]
+        for name, points in to_come:
+            fitting = (position for position in positions if legal_points(position).get(name) == points)
+            bonus = max((position.score(name).scorecard.extra_bonus for position in fitting), default=0)
+            results.append(bonus + best(filled | {(name, points)}, to_come - {(name, points)}))
         return max(results)
 
     chance = random.Random(rules.id)
@@ -197,7 +226,7 @@ def test_the_extra_bonus_limit_allows_the_best_of_all_orders_of_play_and_little_
             *chance.sample(rules.ids(rules.upper_categories), 2),
         ):
             scores[name] = chance.choice([0, rules.highest_points[rules.index[name]]])
-        most = best(card_of(rules, start), scores)
+        most = best(frozenset(start.items()), frozenset(scores.items() - start.items()))
         assert card_of(rules, scores, extra_bonus=most).extra_bonus == most
         # Of two categories that each need the other filled first, both are counted.
         too_much = most + 2 * rules.joker.extra_bonus
@@ -217,7 +246,7 @@ def test_no_house_joker_has_a_possible_card_refused(seed):
     text = JOKER_RULES.format(
         remove=rng.sample(["ones", "twos", "chance", "full_house"], rng.randrange(3)),
         tiers=rng.sample(["own", "upper", "lower", "fixed"], rng.randrange(5)),
-        when=rng.choice(["own-filled", "always"]),
+        when=rng.choice(["own-filled", "always", "never"]),
         upper=rng.choice(["true", "false"]),
         paid=rng.choice(["any", "any", "own"]),
     )

@@ -18,6 +18,7 @@ NAMES = (
     "half-forced-preselect",
     "three-dice-saving",
     "mini-maxi-packed",
+    "served-joker",
 )
 
 

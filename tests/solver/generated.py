@@ -5,14 +5,16 @@ import json
 
 from hypothesis import strategies as st
 
-from tests.slow_solver import FACES, UPPER, Game, Joker, face
+from tests.slow_solver import FACES, UPPER, Game, Joker, face, odds, poker
 
 
 def matched_sum(table, dice):
     """The most that the dice which make up a pattern can add up to, by trying every choice of them."""
+    if sum(dice) != table.get("sum", sum(dice)):
+        return 0
     if "groups" in table:
         sizes = table["groups"]
-        choices = itertools.product(FACES, repeat=len(sizes))
+        choices = itertools.product(set(dice), repeat=len(sizes))
         wanted = [
             [shown for shown, size in zip(faces, sizes, strict=True) for _ in range(size)]
             for faces in choices
@@ -20,41 +22,76 @@ def matched_sum(table, dice):
         ]
     elif "run" in table:
         wanted = [list(range(low, low + table["run"])) for low in FACES]
+    elif "straight" in table:
+        wanted = table["straight"] if isinstance(table["straight"][0], list) else [table["straight"]]
     else:
-        wanted = [table.get("straight", list(dice))]
+        wanted = [dice]
     return max((sum(each) for each in wanted if all(dice.count(n) >= each.count(n) for n in each)), default=0)
 
 
 def scorer(table):
     def points(dice):
         matched = matched_sum(table, dice)
-        return matched and {"matched": matched, "all": sum(dice)}.get(table["points"], table["points"])
+        base = {"matched": matched, "all": sum(dice)}.get(table["points"], table["points"])
+        return matched and base + table.get("plus", 0)
 
-    return points
+    return face(table["face"]) if "face" in table else poker if "ranking" in table else points
+
+
+def sometimes(draw, **keys):
+    """Each of these keys, about every other time."""
+    return {key: draw(values) for key, values in keys.items() if draw(st.booleans())}
 
 
 @st.composite
 def lower_categories(draw, dice):
     sizes = st.lists(st.integers(1, dice), min_size=1, max_size=3).filter(lambda sizes: sum(sizes) <= dice)
-    pattern = draw(
+    straights = st.lists(st.sampled_from(FACES), min_size=1, max_size=dice, unique=True)
+    several = st.lists(straights, min_size=1, max_size=3, unique_by=frozenset)
+    table = draw(
         st.fixed_dictionaries({"groups": sizes, "same_face": st.booleans()})
         | st.fixed_dictionaries({"run": st.integers(2, dice)})
-        | st.fixed_dictionaries(
-            {"straight": st.lists(st.sampled_from(FACES), min_size=1, max_size=dice, unique=True)}
-        )
-        | st.just({})
+        | st.fixed_dictionaries({"straight": straights | several})
+        | st.builds(dict)
     )
+    if draw(st.integers(0, 2)) == 2:
+        rolls = draw(st.randoms(use_true_random=True)).sample(odds(dice).rolls, len(odds(dice).rolls))
+        table["sum"] = next(sum(roll) for roll in rolls if matched_sum(table, roll))
     from_dice = st.sampled_from(["matched", "all"])
-    return pattern | {"points": draw(from_dice | st.integers(1, 100) if pattern else from_dice)}
+    return table | {"points": draw(from_dice | st.integers(1, 100) if table else from_dice)}
+
+
+@st.composite
+def orders(draw, names):
+    """A name, or all the categories in steps of one and of several."""
+    if draw(st.booleans()):
+        return draw(st.sampled_from(["free", "forced", "half-forced", "bottom-up"]))
+    rest, steps = draw(st.permutations(names)), []
+    while rest:
+        size = draw(st.integers(0, min(3, len(rest))))
+        steps.append(rest[:size] or rest[0])
+        rest = rest[size or 1 :]
+    return steps
+
+
+def add_requirements(draw, document, dependants):
+    """Some of these come to require one category, which the order of play does not put after them."""
+    game, names = as_slow_game(document), list(document["categories"])
+    required = "yahtzee" if game.joker and game.joker.bonus else draw(st.sampled_from(names))
+    while required not in game.playable(names):
+        names = [name for name in names if name not in game.playable(names)]
+    for name in names:
+        if name in dependants and name != required:
+            document["categories"][name] |= sometimes(draw, requires=st.just(required))
 
 
 JOKERS = st.fixed_dictionaries(
     {
         "category": st.just("yahtzee"),
         "tiers": st.lists(st.sampled_from(["own", "upper", "lower", "fixed"]), max_size=4),
-        "when": st.sampled_from(["own-filled", "always"]),
+        "when": st.sampled_from(["own-filled", "always", "never"]),
         "scores_upper": st.booleans(),
-        "extra_bonus": st.sampled_from([0, 7, 100]),
+        "extra_bonus": st.sampled_from([0, 0, 7, 100]),
         "extra_bonus_in": st.sampled_from(["any", "own"]),
     }
 )
@@ -62,22 +99,32 @@ JOKERS = st.fixed_dictionaries(
 
 @st.composite
 def documents(draw, family):
-    dice = draw(st.integers(2, 6))
+    ranked = draw(st.integers(0, 7)) == 7
+    dice = 5 if ranked else draw(st.integers(2, 6))
     faces = draw(st.lists(st.sampled_from(FACES), max_size=3, unique=True))
-    lower = draw(st.lists(lower_categories(dice), min_size=0 if faces else 1, max_size=5 - len(faces)))
-    categories = {UPPER[n - 1]: {"face": n} for n in faces} | {f"c{i}": each for i, each in enumerate(lower)}
-    document = {"dice": dice, "rolls": draw(st.integers(1, 4)), "categories": categories}
-    if faces and draw(st.booleans()):
-        threshold = draw(st.integers(1, dice * sum(faces)))
-        document["upper_bonus"] = {"threshold": threshold, "points": draw(st.integers(1, 100))}
+    tables = st.lists(lower_categories(dice), min_size=0 if faces else 1, max_size=5 - ranked - len(faces))
+    lower = {f"c{i}": table for i, table in enumerate(draw(tables))}
     if family == "joker":
-        categories["yahtzee"] = {
+        lower["yahtzee"] = {
             "groups": [dice],
             "same_face": False,
             "points": draw(st.sampled_from([50, "all"])),
         }
-        return document | {"joker": draw(JOKERS)}
-    return document | FAMILIES[family] | {"order": draw(st.sampled_from(["free", "forced", "half-forced"]))}
+    for table in lower.values():
+        table |= sometimes(draw, plus=st.integers(1, 50), wins_if_served=st.just(True))
+        if family != "saving":
+            table |= sometimes(draw, served=st.integers(1, 50))
+    categories = {UPPER[n - 1]: {"face": n} for n in faces} | lower
+    if ranked:
+        categories["hand"] = {"ranking": "poker"}
+    document = {"dice": dice, "rolls": draw(st.integers(1, 4)), "categories": categories} | FAMILIES[family]
+    if faces and draw(st.booleans()):
+        threshold = draw(st.integers(1, dice * sum(faces)))
+        document["upper_bonus"] = {"threshold": threshold, "points": draw(st.integers(1, 100))}
+    document |= {"joker": draw(JOKERS)} if family == "joker" else {"order": draw(orders(list(categories)))}
+    if family != "saving":
+        add_requirements(draw, document, lower)
+    return document
 
 
 FAMILIES = {
@@ -100,9 +147,15 @@ def as_toml(document):
 
 def as_slow_game(document):
     tables, bonus, joker = (document.get(key, {}) for key in ("categories", "upper_bonus", "joker"))
-    fixed = [(name, table["points"]) for name, table in tables.items() if type(table.get("points")) is int]
+    fixed = [
+        (name, table["points"] + table.get("plus", 0))
+        for name, table in tables.items()
+        if type(table.get("points")) is int
+    ]
     return Game(
-        {name: face(table["face"]) if "face" in table else scorer(table) for name, table in tables.items()},
+        {name: scorer(table) for name, table in tables.items()},
+        served={name: table["served"] for name, table in tables.items() if "served" in table},
+        requires={name: table["requires"] for name, table in tables.items() if "requires" in table},
         dice=document["dice"],
         rolls=document["rolls"],
         threshold=bonus.get("threshold", 0),
@@ -112,7 +165,7 @@ def as_slow_game(document):
         saving=document.get("saving", False),
         joker=Joker(
             tuple(joker["tiers"]),
-            joker["when"] == "always",
+            joker["when"],
             joker["scores_upper"],
             joker["extra_bonus"],
             joker["extra_bonus_in"] == "any",

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.slow_solver import GAMES, Game, Joker, face, straight
+from tests.rules.cards import RULESETS
+from tests.slow_solver import GAMES, Game, Joker, all_dice, face, flat, groups, poker, straight
 from yatzy.play.computer import Computer, Kept
 from yatzy.play.engine import Engine
 from yatzy.rules.files import RuleFiles
@@ -84,7 +85,45 @@ ODD = {
     "joker-without-bonus": cut(
         "yahtzee-original-joker", "sixes small_straight yahtzee chance",
         "upper_bonus = false\njoker.extra_bonus = 0",
-        threshold=0, bonus=0, joker=Joker(always=True, upper_scores=False, bonus=0),
+        threshold=0, bonus=0, joker=Joker(when="always", upper_scores=False, bonus=0),
+    ),
+    "served-joker": (
+        """dice = 4
+        joker = { category = "yahtzee", tiers = ["own"], extra_bonus = 30 }
+        upper_bonus = { threshold = 12, points = 20 }
+        categories.fours.face = 4
+        categories.ends = { straight = [[1, 2, 3], [5, 6]], points = 10, plus = 2, served = 7 }
+        categories.yahtzee = { groups = [4], points = "all", plus = 20, served = 40, wins_if_served = true }
+        categories.fifteen = { sum = 15, points = 25, served = 3, requires = "yahtzee" }
+        categories.chance = { points = "all", requires = "yahtzee" }""",
+        Game(
+            {"fours": face(4), "ends": straight(12, "123", "56"), "yahtzee": all_dice(groups(4), plus=20)}
+            | {"fifteen": flat(25, lambda dice: sum(dice) == 15), "chance": sum},
+            dice=4, threshold=12, bonus=20,
+            joker=Joker(("own",), bonus=30, fixed=(("ends", 12), ("fifteen", 25))),
+            served={"ends": 7, "yahtzee": 40, "fifteen": 3},
+            requires={"fifteen": "yahtzee", "chance": "yahtzee"},
+        ),
+    ),
+    "listed-sabotage": (
+        """rolls = 2
+        declared_by = "opponent"
+        order = ["twenty", ["pair", "sixes", "hand"], "twos"]
+        upper_bonus = { threshold = 16, points = 25 }
+        categories.twos.face = 2
+        categories.sixes.face = 6
+        categories.pair = { groups = [2], served = 9, requires = "sixes" }
+        categories.hand.ranking = "poker"
+        categories.twenty = { groups = [2], sum = 20, plus = 30 }""",
+        Game(
+            {"twos": face(2), "sixes": face(6), "pair": groups(2), "hand": poker}
+            | {"twenty": lambda dice: 30 + groups(2)(dice) if sum(dice) == 20 and groups(2)(dice) else 0},
+            rolls=2, declarer="opponent", order=["twenty", ["pair", "sixes", "hand"], "twos"],
+            threshold=16, bonus=25, served={"pair": 9}, requires={"pair": "sixes"},
+        ),
+    ),
+    "one-roll-generala": cut(
+        "generala", "threes straight four_of_a_kind generala double_generala", "rolls = 1", rolls=1
     ),
 }  # fmt: skip
 ODD |= {f"{name}-packed": ODD[name] for name in ("mini-maxi", "joker-without-own", "half-forced-preselect")}
@@ -116,3 +155,4 @@ def load_files(texts):
 
 
 ODD_RULES = load_files({name: text for name, (text, _) in ODD.items()})
+EVERY_RULESET = RULESETS | {name: rules for name, rules in ODD_RULES.items() if not name.endswith("-packed")}

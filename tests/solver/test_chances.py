@@ -28,8 +28,9 @@ def played_out(engine, card):
 
 
 def test_the_last_two_turns_agree_with_the_slow_solver(engine):
-    """For a target, and with the win shared between two and between three."""
-    for tied, position in enumerate(with_turns_left(engine.rules, 2, 3)):
+    """For a target, and with the win shared between two and between three. Poker dice has only one."""
+    turns = min(2, len(engine.rules.categories))
+    for tied, position in enumerate(with_turns_left(engine.rules, turns, 3)):
         rival = played_out(engine, position.scorecard)
         assert_chances_agree(engine, SLOW_GAMES[engine.rules.id], position, rival.total, [rival] * tied)
 
@@ -49,6 +50,20 @@ def test_a_target_that_only_extra_yahtzees_reach(engines, name):
     assert 0.01 < assert_chances_agree(engines[name], GAMES[name], position, card.total + 100).chance < 0.4
 
 
+@pytest.mark.parametrize(("rolls_left", "chance"), [(2, 1), (1, 0)])
+def test_a_target_that_only_a_served_hand_reaches(engines, rolls_left, chance):
+    engine, rules = engines["generala"], engines["generala"].rules
+    position = engine.position([3, 4, 5, 6, 1], rolls_left, card_of(rules, lowest_scores(rules, "straight")))
+    assert assert_chances_agree(engine, GAMES["generala"], position, 24).chance == chance
+
+
+def test_a_target_that_needs_a_generala_and_then_its_double(engines):
+    engine, rules = engines["generala"], engines["generala"].rules
+    card = card_of(rules, lowest_scores(rules, "generala", "double_generala"))
+    advice = assert_chances_agree(engine, GAMES["generala"], engine.position([2] * 5, 0, card), 99)
+    assert (advice.best.category, advice.chance) == ("generala", pytest.approx(2_783_176 / 6**10, abs=1e-5))
+
+
 @pytest.mark.parametrize("name", ["maxi-yatzy", "maxi-yatzy-75-no-saving"])
 def test_maxi_needs_no_table_for_its_last_turns(engines, name):
     engine, rules = engines[name], engines[name].rules
@@ -62,7 +77,9 @@ def test_maxi_needs_no_table_for_its_last_turns(engines, name):
 
 
 @pytest.mark.usefixtures("loader")
-@pytest.mark.parametrize("name", ["two-dice", "three-dice-saving", "forced-sabotage", "joker-without-own"])
+@pytest.mark.parametrize(
+    "name", ["two-dice", "three-dice-saving", "forced-sabotage", "joker-without-own", "served-joker"]
+)
 def test_an_endgame_gives_the_very_answers_of_a_chance_table(name):
     bare = solved(ODD_RULES[name])
     tabled = with_chance_table(bare)

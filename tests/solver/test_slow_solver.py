@@ -4,10 +4,12 @@ from tests.rules.cards import random_positions
 from tests.slow_solver import GAMES, SlowSolver
 from tests.solver.agreement import assert_agrees
 from tests.solver.odd import ODD, SLOW_GAMES
+from tests.solver.values import SMALL
 
 
-def test_the_slow_solver_finds_the_published_value_of_forced_yatzy():
-    assert SlowSolver(GAMES["yatzy-forced"]).value({"scores": {}}) == pytest.approx(122.558527, abs=1e-6)
+@pytest.mark.parametrize("name", ["yatzy-forced", "poker-dice"])
+def test_the_slow_solver_finds_the_known_value_of_a_whole_game(name):
+    assert SlowSolver(GAMES[name]).value({"scores": {}}) == pytest.approx(SMALL[name], abs=1e-6)
 
 
 def test_the_engine_agrees_with_the_slow_solver(engine):

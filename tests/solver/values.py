@@ -17,7 +17,11 @@ FIVE_DICE = {
     "yahtzee-swedish-free-joker": 253.508016,
     "kniffel": 248.321030,
     "yacht": 166.955068,
+    "yacht-dice": 191.774369,
+    "generala": 162.469468,
+    "poker-dice": 168.117604,
 }
+SMALL = FIVE_DICE | {"crag": 149.847593}
 MAXI = {
     "maxi-yatzy-75-no-saving": 383.3054,
     "maxi-yatzy-no-saving": 394.5575,
