@@ -5,9 +5,9 @@ import pytest
 from tests.api.contract import Api
 from tests.api.games import advised_game, computer_game
 from tests.server import Server
-from yatzy.rules.files import load_rulesets
+from tests.solver.odd import ODD
+from tests.solver.values import SMALL
 
-FIVE_DICE = [name for name, rules in load_rulesets(None).items() if rules.dice == 5]
 POCKET = """
 name = "Lommespil på tre"
 dice = 3
@@ -35,20 +35,25 @@ def play_both_ways(api, ruleset, strategy):
 @pytest.mark.parametrize(
     ("ruleset", "strategy"),
     [
-        *[(name, "optimal") for name in FIVE_DICE],
+        *[(name, "optimal") for name in SMALL],
         ("yatzy", "classic"),
         ("yatzy", "casual"),
         ("yatzy", "greedy"),
+        ("generala", "casual"),
     ],
 )
 def test_following_advice_plays_the_computers_game(server, ruleset, strategy):
     play_both_ways(Api(server), ruleset, strategy)
 
 
-def test_a_house_rule_with_saved_rolls_works_through_every_endpoint(own_data_dir, tmp_path):
-    (tmp_path / "pocket.toml").write_text(POCKET, encoding="utf-8")
+def test_house_rules_work_through_every_endpoint(own_data_dir, tmp_path):
+    odd = {name: ODD[name][0] for name in ("served-joker", "listed-sabotage")}
+    for name, text in (odd | {"pocket": POCKET}).items():
+        (tmp_path / f"{name}.toml").write_text(text, encoding="utf-8")
     with Server(own_data_dir, rulesets_dir=tmp_path) as server:
         api = Api(server)
+        for name in odd:
+            play_both_ways(api, name, "optimal")
         rules = api.get("/v1/rulesets/pocket")
         assert rules["name"] == "Lommespil på tre"
         assert len(api.get("/v1/rulesets/pocket/points")["rolls"]) == 56
