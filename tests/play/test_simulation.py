@@ -26,6 +26,17 @@ def cards_of_a_game(rules):
     return [Scorecard(rules), *(card for _, _, card in random_game(rules, random.Random(3)))]
 
 
+def served_wins(rules, dealt, games):
+    """By player and game: whether theirs was the first of all first rolls to win at once."""
+    wins = np.zeros((len(dealt), games), int)
+    for turn in range(max(map(len, dealt))):
+        for seat, dice in enumerate(dealt):
+            for game, rolls in enumerate(dice[turn] if turn < len(dice) else ()):
+                points = zip(rules.categories, rules.points[tuple(sorted(rolls[0]))], strict=True)
+                wins[seat, game] |= not wins[:, game].any() and any(c.wins_if_served and p for c, p in points)
+    return wins
+
+
 def test_a_simulation_reports_the_games_that_advice_would_play(engine, dealt):
     """From the middle of a game, or the start of a short one, with more games than the kernel has lanes."""
     games, rules = 18, engine.rules
@@ -41,7 +52,8 @@ def test_a_simulation_reports_the_games_that_advice_would_play(engine, dealt):
         for player, dice in zip(players, dealt, strict=True)
     ]
     totals = np.array([[card.total for card in own] for own in ends])
-    wins = [(own > np.delete(totals, i, axis=0).max(axis=0)).mean() for i, own in enumerate(totals)]
+    standings = totals + served_wins(rules, dealt, games) * 10**6
+    wins = [(own > np.delete(standings, i, axis=0).max(axis=0)).mean() for i, own in enumerate(standings)]
     assert result.tie_rate == pytest.approx(1 - sum(wins))
     for summary, own, scores, win_rate in zip(result.players, ends, totals, wins, strict=True):
         assert summary.totals.tolist() == scores.tolist()

@@ -326,3 +326,12 @@ def test_a_turn_of_one_roll_says_why_none_can_be_left():
     rules = load_files({"ours": 'extends = "yatzy"\nrolls = 1'})["ours"]
     with pytest.raises(Refusal, match="ours has only one roll"):
         Position(Scorecard(rules), [1, 2, 3, 4, 5], 1)
+
+
+def test_an_extra_yahtzee_cannot_have_gone_for_nothing_in_a_category_that_its_yahtzee_opened():
+    rules = load_files({"ours": 'extends = "yahtzee-free-joker"\ncategories.chance.requires = "yahtzee"'})[
+        "ours"
+    ]
+    assert card_of(rules, {"yahtzee": 50, "chance": 20}, extra_bonus=100).total == 170
+    with pytest.raises(Refusal, match="extra bonus of at most 0"):
+        card_of(rules, {"yahtzee": 50, "chance": 0}, extra_bonus=100)

@@ -267,10 +267,10 @@ class RuleSet:
                 filled = placement.needs
                 for tier in placement.tiers:
                     if self.placement(roll, filled) is placement:
-                        for i in members(tier & ~filled):
-                            for outcome in self.variants(placement.outcomes[i]):
-                                if outcome.extra_bonus:
-                                    needs[self.categories[i].id, outcome.points].add(filled)
+                        for i, is_served in product(members(tier & ~filled), (False, True)):
+                            outcome = self.as_scored(placement.outcomes[i], is_served, armed=True)
+                            if outcome.extra_bonus:
+                                needs[self.categories[i].id, outcome.points].add(filled)
                     filled |= tier
         return dict(needs)
 
