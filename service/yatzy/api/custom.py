@@ -65,7 +65,7 @@ class CustomEngines:
             return self._kept[name]
         self._under_way[name] = Event()
         try:
-            return self._keep(self._solve(self._read(lambda: admit(read()))))
+            return self._solve(self._read(lambda: admit(read())))
         finally:
             self._under_way.pop(name).set()
 
@@ -75,14 +75,15 @@ class CustomEngines:
 
     def _solve(self, compiled: CompiledRules) -> Engine:
         with self._solves.admit(work_to_solve(compiled) / MAX_WORK) as step, step():
+            self._make_room(size := size_in_memory(compiled))  # first, so that the solve can reuse it
             engine = beside_the_loop(partial(solve_custom, compiled))
+        self._make_room(size)  # which the other line may have taken meanwhile
+        self._kept[engine.ruleset] = engine
+        self._bytes += size
         self._metrics.custom_solves.add()
         return engine
 
-    def _keep(self, engine: Engine) -> Engine:
-        self._kept[engine.ruleset] = engine
-        self._bytes += size_in_memory(engine.computer.compiled)
-        while self._bytes > self._room:
+    def _make_room(self, size: int) -> None:
+        while self._bytes + size > self._room:
             _, oldest = self._kept.popitem(last=False)
             self._bytes -= size_in_memory(oldest.computer.compiled)
-        return engine

@@ -57,18 +57,18 @@ def guess(compiled: CompiledRules) -> Table:
         )
 
     prospects = _bonus_prospects(compiled)
-    filled = np.arange(rules.everything + 1, dtype=np.uint32)  # up to four million
     layers = max(2, compiled.layout.saved_layers(len(rules.categories)))
     rows = np.cumsum([0, *(layers * len(prospect) for prospect in prospects)], dtype=np.uint32)
+    start = np.tile(rows[:-1], (rules.everything + 1) // len(prospects))  # the upper section is the low bits
     # Saved rolls are worth less with fewer turns to spend them in, so each count of turns has a block.
-    turns_left = (len(rules.categories) - np.bitwise_count(filled)) * np.uint8(rules.saving)
+    if rules.saving:
+        start += rows[-1] * np.bitwise_count(np.arange(rules.everything, -1, -1, dtype=np.int32))
     worth = SAVED_ROLL * cost.sum() / len(rules.categories)
-    values = np.zeros((turns_left.max() + 1, rows[-1]), np.float32)
+    values = np.zeros((len(rules.categories) * rules.saving + 1, rows[-1]), np.float32)
     turns = np.arange(len(values))[:, None]
     saved = worth * turns * np.log1p(np.arange(layers) / np.maximum(turns, 1))
     for first, end, prospect in zip(rows, rows[1:], prospects, strict=False):
         values[:, first:end] = (saved[:, :, None] + prospect).reshape(len(values), -1)
-    start = turns_left * rows[-1] + rows[filled & rules.upper_categories]
     return Table(start, values.ravel(), cost=cost)
 
 
