@@ -106,9 +106,10 @@ def test_mobile_clients_generate_cleanly(mobile):
     for pattern in "kotlin/src/main/kotlin/yatzy/client/models/*", "swift/Sources/YatzyClient/Models/*":
         models = {file.stem: file.read_text(encoding="utf-8") for file in directory.glob(pattern)}
         assert set(models) == set(SPEC["components"]["schemas"])
-        assert [
-            name for name in models if re.search(r"kotlin\.Any\b|BigDecimal|JSONValue", models[name])
-        ] == []
+        assert [name for name in models if "BigDecimal" in models[name]] == []
+        # Only a rule file has keys that take several types, such as `points`.
+        untyped = {name for name in models if re.search(r"kotlin\.Any\b|JSONValue", models[name])}
+        assert untyped == {"RulesetDocument", "CategoryDocument"}
 
 
 @pytest.mark.parametrize("name", ["AdviceApi.kt", "APIs.swift", "api_client.dart"])
