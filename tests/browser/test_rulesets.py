@@ -60,6 +60,14 @@ def test_preselect_declares_before_the_roll(player, ruleset):
     assert player.choices == {"chance": str(sum(player.dice))}
 
 
+def test_a_listed_order_and_a_served_hand_come_through(player):
+    player.start(ruleset="served")
+    player.roll()
+    assert player.choices == {"chance": str(sum(player.dice) + 100)}
+    player.roll()
+    assert player.choices == {"chance": str(sum(player.dice))}
+
+
 def test_forced_order_offers_one_category(player):
     player.start(ruleset="yatzy-forced")
     player.play_turn()

@@ -44,9 +44,11 @@ export default {
   "strategy.greedy": "Grådig",
 
   rules: "Regler",
-  "rules.size": "{dice} terninger, {turns} ture, {rolls} slag pr. tur.",
+  "rules.size": "Terninger: {dice}. Ture: {turns}. Slag pr. tur: {rolls}.",
   "rules.forced": "Blokken udfyldes oppefra og ned.",
   "rules.half-forced": "Øverste del i valgfri rækkefølge, derefter nederste oppefra.",
+  "rules.bottom-up": "Blokken udfyldes nedefra og op.",
+  "rules.listed": "Blokken udfyldes i en særlig rækkefølge.",
   "rules.player": "Du vælger felt, før du slår.",
   "rules.opponent": "Modstanderen vælger felt efter dit første slag.",
   "rules.saving": "Ubrugte slag gemmes til senere.",

@@ -47,6 +47,8 @@ export default {
   "rules.size": "Dice: {dice}. Turns: {turns}. Rolls per turn: {rolls}.",
   "rules.forced": "The card is filled from top to bottom.",
   "rules.half-forced": "The upper section in any order, then the lower from the top.",
+  "rules.bottom-up": "The card is filled from the bottom up.",
+  "rules.listed": "The card is filled in an order of its own.",
   "rules.player": "You choose the category before you roll.",
   "rules.opponent": "Your opponent chooses the category after your first roll.",
   "rules.saving": "Unused rolls are saved for later.",

@@ -44,9 +44,11 @@ export default {
   "strategy.greedy": "Girig",
 
   rules: "Regler",
-  "rules.size": "{dice} tärningar, {turns} omgångar, {rolls} slag per omgång.",
+  "rules.size": "Tärningar: {dice}. Omgångar: {turns}. Slag per omgång: {rolls}.",
   "rules.forced": "Protokollet fylls i uppifrån och ned.",
   "rules.half-forced": "Övre delen i valfri ordning, sedan den nedre uppifrån.",
+  "rules.bottom-up": "Protokollet fylls i nedifrån och upp.",
+  "rules.listed": "Kategorierna spelas i en särskild ordning.",
   "rules.player": "Du väljer kategori innan du slår.",
   "rules.opponent": "Motståndaren väljer kategori efter ditt första slag.",
   "rules.saving": "Oanvända slag sparas till senare.",
