@@ -26,9 +26,9 @@ def solves(monkeypatch):
     """A weak reference to each engine's rules, in the order that they were solved."""
     solved, solve = [], custom.solve_custom
 
-    def watched(compiled):
+    def watched(compiled, table):
         solved.append(weakref.ref(compiled.rules))
-        return solve(compiled)
+        return solve(compiled, table)
 
     monkeypatch.setattr(custom, "solve_custom", watched)
     return solved
@@ -98,6 +98,16 @@ def test_what_may_be_a_slip_is_said(api):
         ({}, "/categories", "not 0"),
         ({"extends": "yatsy"}, "/extends", "Did you mean 'yatzy'?"),
         (FOUR_ROLLS | {"lang": "da"}, "/lang", "Unknown key"),
+        (FOUR_ROLLS | {"categories": {"chance": None}}, "/categories/chance", "list it in `remove`"),
+        (FOUR_ROLLS | {"upper_bonus": 35}, "/upper_bonus", "threshold = 63"),
+        *(
+            (
+                {"extends": base, "categories": {slip: {"points": "all", "plus": 50}}},
+                f"/categories/{slip}",
+                f"Did you mean '{meant}'?",
+            )
+            for base, slip, meant in [("yatzy", "yahtzee", "yatzy"), ("kniffel", "kniffel", "yahtzee")]
+        ),
         (FOUR_ROLLS | {"rolls": "4"}, "/rolls", "integer"),
         (FOUR_ROLLS | {"categories": {"yacht": {"pluss": 5}}}, "/categories/yacht/pluss", "'plus'?"),
         ({"extends": "generala", "saving": True}, "/categories/straight/served", "with saving"),
@@ -165,6 +175,19 @@ def test_the_one_that_was_used_longest_ago_makes_room_and_is_freed_at_once(make_
         assert [rules() and rules().highest_points[-1] for rules in solves] == [1, None, None, 4, 5]
     finally:
         gc.enable()
+
+
+def test_rules_that_differ_only_in_their_names_share_a_table_and_its_room(make_client):
+    api = Api(client := make_client(custom_cache_mb=10))
+    ids = [api.post("/v1/rulesets", extends="yatzy", name=name)["id"] for name in "ABCDE"]
+    assert all(name in client.application.extensions["yatzy"].custom for name in ids)
+    assert {api.post("/v1/scorecard", ruleset=name)["expected_score"] for name in ids} == {248.44}
+    assert "yatzy_custom_solves_total 1.0" in client.get("/metrics").text
+
+
+def test_a_long_id_does_not_bury_the_cause_of_a_refusal(api):
+    name = api.post("/v1/rulesets", extends="crag", description="x" * 500)["id"]
+    assert len(api.refuses("/v1/declaration", "invalid-request", "/ruleset", ruleset=name)) < 100
 
 
 def test_metrics_have_one_label_for_all(make_client):

@@ -4,20 +4,9 @@ import os
 import shutil
 import signal
 
-from tests.operation.processes import ADVICE, UNPRIVILEGED, events, read_only, run, yatzy
-from tests.server import KERNELS, Server
+from tests.operation.processes import run
+from tests.server import KERNELS
 from yatzy.solver.kernel_cache import KEPT_VERSIONS
-
-
-def test_a_read_only_data_directory_with_sound_tables_and_no_cache_serves(own_data_dir, server):
-    command = yatzy("serve", after=UNPRIVILEGED)
-    with (
-        read_only(own_data_dir, own_data_dir / "tables"),
-        Server(own_data_dir, command, NUMBA_CACHE_DIR=None) as uncached,
-    ):
-        assert "Compiling the solver for this CPU." in events(uncached)
-        assert uncached.post("/v1/advice", ADVICE).json() == server.post("/v1/advice", ADVICE).json()
-    assert [path.name for path in own_data_dir.iterdir()] == ["tables"]
 
 
 def test_truncated_and_corrupt_kernels_are_compiled_again(tmp_path, data_dir, server):

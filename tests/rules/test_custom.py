@@ -139,6 +139,7 @@ def test_a_name_changes_the_id_and_only_a_rule_the_revision():
 def test_a_document_may_extend_an_id():
     four_rolls = made(like("yatzy", rolls=4)).id
     assert made(like(four_rolls, dice=6)).id == made(like("yatzy", rolls=4, dice=6)).id
+    assert made(like(made(like("generala", rolls=1)).id, rolls=3)).id == made(like("generala")).id
     assert refusal(made, like(four_rolls[:-2])).pointer == "/extends"
 
 

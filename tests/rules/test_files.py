@@ -6,7 +6,7 @@ from tests.rules.cards import RULESETS
 from yatzy.errors import SetupError
 from yatzy.loading.recipes import MAX_STATES, MeanRecipe
 from yatzy.rules.documents import as_document
-from yatzy.rules.files import load_rulesets
+from yatzy.rules.files import RuleFiles, load_rulesets
 from yatzy.rules.language import in_language
 from yatzy.solver.compiled import CompiledRules
 
@@ -27,7 +27,7 @@ def load(tmp_path, notices):
     def load(text, extends=None):
         heading = f'extends = "{extends}"\n' if extends else ""
         (tmp_path / "ours.toml").write_bytes(text if isinstance(text, bytes) else (heading + text).encode())
-        return load_rulesets(tmp_path, notices.append)["ours"]
+        return RuleFiles(tmp_path, notices.append)["ours"]
 
     return load
 
@@ -108,11 +108,17 @@ def more_categories(count):
         ("yatzy", 'categories.chance.requires = "chance"', "categories.chance.requires", "itself"),
         ("yatzy", 'categories.chance.requires = ""', "categories.chance.requires", "Unknown category"),
         ("generala", 'remove = ["generala"]', "categories.double_generala.requires", "Unknown category"),
+        (
+            "generala",
+            "categories.double_generala.wins_if_served = true",
+            "categories.double_generala.requires",
+            "whatever",
+        ),
         ("generala", 'order = "bottom-up"', "categories.double_generala.requires", "comes later"),
         (
             "generala",
-            'categories.generala.requires = "ones"',
-            "categories.generala.requires",
+            'categories.straight.requires = "ones"',
+            "categories.straight.requires",
             "ones, generala",
         ),
         ("yahtzee", 'categories.chance.requires = "ones"', "categories.chance.requires", "ones, yahtzee"),

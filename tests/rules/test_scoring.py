@@ -25,12 +25,8 @@ def test_every_roll_scores_as_the_slow_solver_says(name):
     rules, game = EVERY_RULESET[name], SLOW_GAMES[name]
     assert list(rules.index) == list(game.categories)
     assert len(rules.points) == {2: 21, 3: 56, 4: 126, 5: 252, 6: 462}[game.dice]
-    always_served = game.served if game.rolls == 1 else {}
     for roll, points in rules.points.items():
-        usual = {name: points_of(category, roll) for name, category in game.categories.items()}
-        assert points == tuple(each and each + always_served.get(name, 0) for name, each in usual.items()), (
-            roll
-        )
+        assert points == tuple(points_of(category, roll) for category in game.categories.values()), roll
 
 
 @pytest.mark.parametrize("name", ["yatzy", "yahtzee", "yacht"])

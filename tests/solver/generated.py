@@ -81,7 +81,7 @@ def add_requirements(draw, document, dependants):
     while required not in game.playable(names):
         names = [name for name in names if name not in game.playable(names)]
     for name in names:
-        if name in dependants and name != required:
+        if name in dependants and name != required and "wins_if_served" not in document["categories"][name]:
             document["categories"][name] |= sometimes(draw, requires=st.just(required))
 
 

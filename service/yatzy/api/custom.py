@@ -14,6 +14,7 @@ from yatzy.loading.settings import Settings
 from yatzy.monitoring.metrics import Metrics
 from yatzy.play.engine import Engine
 from yatzy.rules import custom
+from yatzy.rules.documents import Document
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.build import work_to_solve
 from yatzy.solver.compiled import CompiledRules
@@ -29,7 +30,6 @@ class CustomEngines:
         self._is_on, self._room = settings.custom_rulesets, settings.custom_cache_mb * 10**6
         self._files, self._metrics = files, metrics
         self._kept = OrderedDict[str, Engine]()  # the last is the one that was used last
-        self._bytes = 0
         self._under_way: dict[str, Event] = {}
         # Reading has its own line, so that a refusal never waits for a solve.
         self._readings = Gate("ruleset", READINGS_AT_ONCE, metrics.shed)
@@ -39,7 +39,7 @@ class CustomEngines:
         """Whether its engine is ready."""
         return name in self._kept
 
-    def define(self, document: object) -> tuple[Engine, list[str]]:
+    def define(self, document: Document) -> tuple[Engine, list[str]]:
         """The engine for a document, and the notices about it."""
         self._require_on()
         rules, notices = self._read(partial(custom.from_document, document, self._files))
@@ -74,16 +74,16 @@ class CustomEngines:
             return beside_the_loop(job)
 
     def _solve(self, compiled: CompiledRules) -> Engine:
-        with self._solves.admit(work_to_solve(compiled) / MAX_WORK) as step, step():
-            self._make_room(size := size_in_memory(compiled))  # first, so that the solve can reuse it
-            engine = beside_the_loop(partial(solve_custom, compiled))
-        self._make_room(size)  # which the other line may have taken meanwhile
+        twins = (each.computer.table for each in self._kept.values() if each.revision == compiled.revision)
+        table = next(twins, None)
+        with self._solves.admit(0 if table else work_to_solve(compiled) / MAX_WORK) as step, step():
+            self._make_room(compiled)  # first, so that the solve can reuse it
+            engine = beside_the_loop(partial(solve_custom, compiled, table))
+        self._make_room(compiled)  # which the other line may have taken meanwhile
         self._kept[engine.ruleset] = engine
-        self._bytes += size
-        self._metrics.custom_solves.add()
+        self._metrics.custom_solves.add(amount=not table)
         return engine
 
-    def _make_room(self, size: int) -> None:
-        while self._bytes + size > self._room:
-            _, oldest = self._kept.popitem(last=False)
-            self._bytes -= size_in_memory(oldest.computer.compiled)
+    def _make_room(self, new: CompiledRules) -> None:
+        while size_in_memory(new, *(each.computer.compiled for each in self._kept.values())) > self._room:
+            self._kept.popitem(last=False)

@@ -80,15 +80,4 @@ class RulesetDocument(Schema):
 def read_document(body: object) -> dict[str, Any]:
     if type(body) is not dict:
         raise invalid("Must be an object.")
-    return {"document": _present(body, depth=4)}
-
-
-def _present(table: object, depth: int) -> object:
-    """Without what counts as absent: null, and an empty list. A joker's `tiers` mean something when empty."""
-    if type(table) is not dict or not depth:
-        return table
-    return {
-        key: _present(value, depth - 1)
-        for key, value in table.items()
-        if value is not None and (value != [] or key == "tiers")
-    }
+    return {"document": body}

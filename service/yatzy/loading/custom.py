@@ -10,6 +10,7 @@ from yatzy.rules.custom import AS_A_FILE
 from yatzy.rules.ruleset import RuleSet
 from yatzy.solver.build import work_to_solve
 from yatzy.solver.compiled import CompiledRules
+from yatzy.solver.table import Table
 
 # These decide what is refused, so they are no settings: every replica must take the same ids.
 YATZY_WORK = 900_000  # in the units of `work_to_solve`
@@ -18,9 +19,10 @@ MAX_BYTES = 32_000_000
 _BESIDES_TABLES = 1_000_000  # bytes: the compiled rules and Python's objects
 
 
-def size_in_memory(compiled: CompiledRules) -> int:
-    """Bytes, with the row starts of the table that `classic` guesses."""
-    return MeanRecipe(compiled).most_bytes + 4 * (compiled.rules.everything + 1) + _BESIDES_TABLES
+def size_in_memory(*rulesets: CompiledRules) -> int:
+    """Bytes. Rule sets that differ only in their names share a table, though each has `classic`'s guess."""
+    tables = {each.revision: MeanRecipe(each).most_bytes for each in rulesets}
+    return sum(tables.values()) + sum(4 * (each.rules.everything + 1) + _BESIDES_TABLES for each in rulesets)
 
 
 def admit(rules: RuleSet) -> CompiledRules:
@@ -33,18 +35,21 @@ def admit(rules: RuleSet) -> CompiledRules:
         AS_A_FILE + " Its table is then built by `yatzy tables build ID`." * MeanRecipe(compiled).is_large
     )
     if states > MAX_STATES:
-        remedy = f"Even a file may have only {MAX_STATES:,} states. Remove categories, or turn saving off."
+        remedy = f"Even a file may have only {MAX_STATES:,} states."
     megabytes, times = math.ceil(size / 1e6), math.ceil(10 * work / YATZY_WORK) / 10
     detail = (
         f"These rules have {states:,} states. They take {megabytes:,} MB, and {times:,} times the work of "
         f"yatzy to solve. A request's may take {MAX_BYTES // 10**6} MB and {MAX_WORK // YATZY_WORK} times."
     )
-    raise Refusal(Code.LIMIT_EXCEEDED, f"{detail} {remedy}")
+    raise Refusal(Code.LIMIT_EXCEEDED, f"{detail} Each category less about halves both. {remedy}")
 
 
-def solve_custom(compiled: CompiledRules) -> Engine:
-    """On the caller's thread alone, with all the work that would otherwise fall on a later request."""
-    computer = Computer(compiled, Kept(MeanRecipe(compiled).solve(threads=1)))
+def solve_custom(compiled: CompiledRules, table: Table | None = None) -> Engine:
+    """On the caller's thread alone, with all the work that would otherwise fall on a later request.
+
+    `table` is that of other rules with the same revision.
+    """
+    computer = Computer(compiled, Kept(table or MeanRecipe(compiled).solve(threads=1)))
     computer.strategy("classic")
     _ = computer.endgame_turns
     return Engine(computer)

@@ -117,6 +117,8 @@ class Loader:
         return solve_custom(compiled)
 
     def require_known(self, name: str) -> None:
+        if custom.is_custom(name):
+            raise SetupError(f"A custom rule set has no stored tables. {custom.AS_A_FILE}")
         if name not in self.rulesets:
             raise SetupError(unknown("rule set", name, self.rulesets))
 

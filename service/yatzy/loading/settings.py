@@ -63,7 +63,7 @@ class Settings:
     rulesets_dir: Path | None = _setting(_directory(existing=True))
     chance_tables: tuple[str, ...] = _setting(_ids, ("yatzy",))
     custom_rulesets: bool = _setting(click.BOOL, True)
-    custom_cache_mb: int = _setting(_Between(32, 10**6), 48)
+    custom_cache_mb: int = _setting(_Between(32, 1000), 48)
     daily_secret: str | None = _setting(parse_secret, repr=False)
     require_daily_secret: bool = _setting(click.BOOL, False)
     operator_token: str | None = _setting(parse_secret, repr=False)

@@ -8,7 +8,6 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from yatzy.errors import Code, Refusal
 from yatzy.play.choice import Goals
 from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, guess, require_strategy
-from yatzy.rules.documents import revision_of
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import Chances, ChanceTable
 from yatzy.solver.compiled import CompiledRules
@@ -38,7 +37,6 @@ class Computer:
         self.compiled, self.rules, self._record = compiled, compiled.rules, compiled.record
         self._table, self._chances = mean.table.read_only() if mean else None, chances
         self._is_lost = mean.is_lost if mean else None
-        self.revision = revision_of(self.rules)
         self.empty_card = Scorecard(self.rules)
         self.category_ids = ids = tuple(self.rules.index)
         self.scored_in = {

@@ -83,7 +83,7 @@ class Dealer:
         dice = schedule(rules, seed)
         strategies = computer.strategies if computer.table or not rules.declared_by else ()
         par = dict(zip(strategies, final_totals(computer, strategies, dice), strict=True))
-        return Challenge(day, rules.id, computer.revision, series, self.key_id, seed, dice, par)
+        return Challenge(day, rules.id, computer.compiled.revision, series, self.key_id, seed, dice, par)
 
     def verify(self, computer: Computer, series: str, day: date, turns: Iterable[Turn]) -> VerifiedGame:
         rules = computer.rules
@@ -99,6 +99,6 @@ class Dealer:
                 detail = f"The saboteur declares {turn.declaration.best} here, not {turn.category}."
                 raise Refusal(Code.DECLARATION_MISMATCH, detail, "turns", index, "category")
         return VerifiedGame(
-            **asdict(reviewed), date=day, ruleset=rules.id, revision=computer.revision,
+            **asdict(reviewed), date=day, ruleset=rules.id, revision=computer.compiled.revision,
             series=series, key_id=self.key_id,
         )  # fmt: skip

@@ -6,7 +6,7 @@ from typing import Any, NoReturn, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from yatzy.errors import Code, Refusal, clip, invalid, within
+from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
 from yatzy.play.choice import NO_GOALS
 from yatzy.play.computer import Computer
@@ -63,7 +63,7 @@ class Engine:
     @property
     def revision(self) -> str:
         """It changes whenever the rules do."""
-        return self.computer.revision
+        return self.computer.compiled.revision
 
     @property
     def strategies(self) -> tuple[str, ...]:
@@ -118,7 +118,7 @@ class Engine:
     ) -> ScoreResult:
         """End a turn. Where unused rolls are saved or hands are served, `rolls_left` is required."""
         if rolls_left is None and self.rules.saving:
-            raise invalid(f"{self.ruleset} saves unused rolls, so this field is required.", "rolls_left")
+            raise invalid(f"{self.rules.label} saves unused rolls, so this field is required.", "rolls_left")
         return self.position(dice, self._rolls_left(rolls_left), scorecard, declared=declared).score(category)
 
     def expected_score(self, scorecard: Scorecard | None = None) -> float | None:
@@ -196,9 +196,9 @@ class Engine:
         """What may be declared. An opponent needs the first roll, and a goal is the roller's."""
         rules, card = self.rules, self._own(scorecard)
         if not rules.declared_by:
-            raise invalid(f"{rules.id} has no declarations.", "ruleset")
+            raise invalid(f"{rules.label} has no declarations.", "ruleset")
         if rules.declared_by == "player" and dice is not None:
-            raise invalid(f"In {rules.id} the category is declared before any dice are rolled.", "dice")
+            raise invalid(f"In {rules.label} the category is declared before any dice are rolled.", "dice")
         card.require_unfinished()
         start = Start(card, as_dice(dice, rules.dice) if rules.declared_by == "opponent" else ())
         if goal := as_goal(rules, target, opponents):
@@ -258,7 +258,7 @@ class Engine:
 
     def _rolls_left(self, given: int | None) -> int:
         if given is None and self.rules.served:
-            detail = f"{clip(self.ruleset)} scores more on a turn's first roll, so this field is required."
+            detail = f"{self.rules.label} scores more on a turn's first roll, so this field is required."
             raise invalid(detail, "rolls_left")
         return 0 if given is None else given
 

@@ -84,10 +84,13 @@ def _check_joker(rules: RuleSet, joker: Joker) -> None:
 
 def _check_requirement(rules: RuleSet, category: Category, required: str) -> None:
     """Besides its upper total, a state remembers one thing: its saved rolls, or whether it is armed."""
-    if required not in rules.index:
-        raise invalid(unknown("category", required, rules.index))
     if required == category.id:
         raise invalid("A category cannot require itself.")
+    if required not in rules.index:
+        hint = unknown("category", required, [name for name in rules.index if name != category.id])
+        raise invalid(f"{hint} If it is removed, set requires = false.")
+    if category.wins_if_served:
+        raise invalid("This cannot be combined with wins_if_served, which holds whatever is on the card.")
     if rules.saving:
         raise invalid("This cannot be combined with saving: the solver remembers only one of the two.")
     if rules.arming.bit_count() > 1:

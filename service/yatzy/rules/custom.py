@@ -63,9 +63,9 @@ def is_custom(ruleset: str) -> bool:
     return _ID.fullmatch(ruleset) is not None
 
 
-def from_document(data: object, files: Mapping[str, RuleSet]) -> Draft:
+def from_document(data: Document, files: Mapping[str, RuleSet]) -> Draft:
     """For the keys of a rule file. It may also extend a custom rule set."""
-    own, parent, base = validate(data), None, None
+    own, parent, base = validate(_without_blanks(data)), None, None
     if (extends := own.pop("extends", None)) is not None:
         try:
             parent, base = _read(extends, files) if is_custom(extends) else (_file(extends, files),) * 2
@@ -81,6 +81,17 @@ def from_document(data: object, files: Mapping[str, RuleSet]) -> Draft:
 
 def from_id(name: str, files: Mapping[str, RuleSet]) -> RuleSet:
     return _read(name, files)[0]
+
+
+def _without_blanks(table: Any, key: str = "", depth: int = 4) -> Any:
+    """As in any request, null and an empty list mean absent. Not so for `tiers`, or a whole category."""
+    if type(table) is not dict or not depth:
+        return table
+    return {
+        inner: _without_blanks(value, inner, depth - 1)
+        for inner, value in table.items()
+        if key == "categories" or (value is not None and (value != [] or inner == "tiers"))
+    }
 
 
 def _file(name: str, files: Mapping[str, RuleSet]) -> RuleSet:

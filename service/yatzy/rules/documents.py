@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from dataclasses import MISSING, fields, replace
+from dataclasses import MISSING, fields
 from typing import Any, TypeAlias
 
 import msgspec
@@ -104,8 +104,8 @@ def build(name: str, origin: Origin, document: Document) -> RuleSet:
     _require_count(len(tables))
     for key, table, required in ("upper_bonus", bonus, UpperBonus._fields), ("joker", joker, ("category",)):
         if table is not None and (missing := [field for field in required if field not in table]):
-            raise invalid("Missing data for required field.", key, missing[0])
-    categories = [_category(each, table, settings.get("rolls")) for each, table in tables.items()]
+            raise invalid(f"Missing, and there is no {key} to inherit it from.", key, missing[0])
+    categories = [_category(*each) for each in tables.items()]
     categories.sort(key=lambda category: category.section != "upper")
     rules = RuleSet(
         id=name,
@@ -120,13 +120,10 @@ def build(name: str, origin: Origin, document: Document) -> RuleSet:
     return rules
 
 
-def _category(name: str, table: Document, rolls: int | None) -> Category:
+def _category(name: str, table: Document) -> Category:
     of_pattern = {each.name for each in fields(Pattern)}
     pattern = Pattern(**{key: table[key] for key in table.keys() & of_pattern})
-    category = Category(name, pattern, **{key: table[key] for key in table.keys() - of_pattern})
-    if rolls == 1:  # every hand is served
-        return replace(category, pattern=replace(pattern, plus=pattern.plus + category.served), served=0)
-    return category
+    return Category(name, pattern, **{key: table[key] for key in table.keys() - of_pattern})
 
 
 def as_document(rules: RuleSet) -> Document:

@@ -15,7 +15,7 @@ def _impossible(detail: str, *path: str) -> Refusal:
 
 def of_other_rules(of_card: str, wanted: str) -> Refusal:
     other = "other rules named " * (of_card == wanted)
-    detail = f"This card is of {other}{clip(of_card)!r}, and the request is for {wanted!r}."
+    detail = f"This card is of {other}{clip(of_card)!r}, and the request is for {clip(wanted)!r}."
     return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
 
 
@@ -65,7 +65,7 @@ def of_extra_bonus(
     if bonus is None:
         yield invalid("Must be an integer.", key)
     elif not joker or not joker.extra_bonus:
-        yield _impossible(f"{rules.id} has no extra bonus.", key)
+        yield _impossible(f"{rules.label} has no extra bonus.", key)
     elif bonus % joker.extra_bonus or bonus < 0:
         yield _impossible(f"The extra bonus comes in steps of {joker.extra_bonus} from 0.", key)
     elif scores.get(joker.category) == 0 or not filled & rules.joker_category:
@@ -94,7 +94,7 @@ def of_saved_rolls(rules: RuleSet, filled: Categories, saved: int | None) -> Ite
     if saved is None:
         yield invalid("Must be an integer.", key)
     elif not rules.saving:
-        yield _impossible(f"{rules.id} does not save rolls.", key)
+        yield _impossible(f"{rules.label} does not save rolls.", key)
     elif saved < 0:
         yield _impossible("Must be 0 or more.", key)
     elif not turns:

@@ -121,17 +121,20 @@ class _OrFalse(fields.Field[Any]):
 
 
 class _Table(Schema):
-    error_messages = {"type": "Must be a table."}  # noqa: RUF012
+    shape = "Must be a table."
 
     @pre_load
     def refuse_unknown_keys(self, data: Any, **kwargs: Any) -> Any:
-        for key in data if isinstance(data, dict) else ():
+        if not isinstance(data, dict):
+            raise ValidationError(self.shape)
+        for key in data:
             if key not in self.fields:
                 raise ValidationError(unknown("key", str(key), self.fields), clip(str(key)))
         return data
 
 
 class CategorySchema(_Table):
+    shape = "Must be a table of keys, such as { points = 50 }. To drop a category, list it in `remove`."
     name = _text("name", 80)
     after = fields.String()
     face = _integer(1, 6)
@@ -149,11 +152,13 @@ class CategorySchema(_Table):
 
 
 class UpperBonusSchema(_Table):
+    shape = "Must be a table of keys, such as { threshold = 63, points = 50 }, or false."
     threshold = _integer(1, MAX_POINTS)
     points = _integer(1, MAX_POINTS)
 
 
 class JokerSchema(_Table):
+    shape = 'Must be a table of keys, such as { category = "yatzy" }, or false.'
     category = fields.String()
     tiers = fields.List(_choice("own", "upper", "lower", "fixed"), validate=Length(max=4))
     when = _choice("own-filled", "always", "never")
@@ -176,4 +181,4 @@ class RuleSetSchema(_Table):
     upper_bonus = _OrFalse(fields.Nested(UpperBonusSchema), "a table of threshold and points")
     joker = _OrFalse(fields.Nested(JokerSchema), "a table that names its category")
     remove = fields.List(fields.String())
-    categories = fields.Dict()
+    categories = fields.Dict(error_messages={"invalid": "Must be a mapping from category ids to their keys."})

@@ -54,7 +54,7 @@ class ScoreResult(Struct, frozen=True):
 def require_declarable(card: Scorecard, category: str, key: str) -> None:
     rules = card.rules
     if not rules.declared_by:
-        raise invalid(f"{rules.id} has no declarations.", key)
+        raise invalid(f"{rules.label} has no declarations.", key)
     if not has(card.playable, rules.find(category, key)):
         card.require_unfinished()
         choices = ", ".join(rules.ids(card.playable))
@@ -63,7 +63,7 @@ def require_declarable(card: Scorecard, category: str, key: str) -> None:
 
 def _rolls_that_can_be_left(card: Scorecard) -> str:
     if card.rolls == 1:
-        return f"A turn of {card.rules.id} has only one roll, so none can be left."
+        return f"A turn of {card.rules.label} has only one roll, so none can be left."
     saved = f" with the card's {card.saved_rolls} saved_rolls" if card.rules.saving else ""
     return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
 
@@ -77,7 +77,7 @@ def check_position(
     if declared is not None:
         require_declarable(card, declared, "declared")
     elif rules.declared_by and card.turns_left:
-        raise invalid(f"{rules.id} needs the category that was declared for this turn.", "declared")
+        raise invalid(f"{rules.label} needs the category that was declared for this turn.", "declared")
     left = rolls_left if type(rolls_left) is int else at_least(0, rolls_left, "rolls_left")
     if not 0 <= left < card.rolls:
         raise invalid(_rolls_that_can_be_left(card), "rolls_left")

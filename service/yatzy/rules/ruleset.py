@@ -67,6 +67,11 @@ class RuleSet:
         """Every pickled card takes its rules along, so what is derived from them stays behind."""
         return _unpickle, ({each.name: getattr(self, each.name) for each in fields(self)},)
 
+    @property
+    def label(self) -> str:
+        """For messages, since a custom rule set's id can be long."""
+        return clip(self.id)
+
     # The categories
 
     @cached_property
@@ -111,8 +116,8 @@ class RuleSet:
 
     @cached_property
     def served(self) -> Categories:
-        """Those that score more on a turn's first roll."""
-        return self.where(lambda category: category.served)
+        """Those that score more on a turn's first roll than on a later one."""
+        return self.where(lambda category: category.served and self.rolls > 1)
 
     @cached_property
     def dependent(self) -> Categories:
@@ -177,12 +182,14 @@ class RuleSet:
         return dict(zip(all_rolls(self.dice), zip(*columns, strict=True), strict=True))
 
     def outcome(self, category: int, points: int, extra_bonus: int = 0) -> Outcome:
+        """The usual one for a pattern's points. With one roll a turn, it is usual to be served."""
+        points = self.categories[category].points_for(points, self.rolls == 1, armed=True)
         upper, arms = points * has(self.upper_categories, category), points > 0 and has(self.arming, category)
         return Outcome(category, points, upper, arms, extra_bonus)
 
     def as_scored(self, usual: Outcome, is_served: bool, armed: bool) -> Outcome:
         """What a placement's outcome becomes, by whether it is a first roll and whether the card is armed."""
-        points = self.categories[usual.category].points_for(usual.points, is_served, armed)
+        points = self.categories[usual.category].points_for(usual.points, is_served and self.rolls > 1, armed)
         return usual if points == usual.points else usual._replace(points=points)
 
     @cached_property

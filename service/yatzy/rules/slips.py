@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from yatzy.errors import invalid, lookalike
+from yatzy.errors import invalid, lookalike, probably_meant
 from yatzy.rules.documents import Document
 from yatzy.rules.ruleset import RuleSet
 
@@ -36,6 +36,10 @@ def _additions(rules: RuleSet, parent: RuleSet) -> Iterator[str]:
         if (name := category.id) in inherited:
             continue
         meant, any_dice = lookalike(name, inherited), category.pattern.takes_any_dice
+        # A reward for fitting suggests a pattern, so then a looser likeness will do, or a name.
+        if any_dice and (category.pattern.plus or category.served or category.wins_if_served):
+            named = (each.id for each in inherited.values() if name in map(str.lower, each.name.values()))
+            meant = meant or next(named, None) or probably_meant(name, inherited)
         if any_dice and meant and not inherited[meant].pattern.takes_any_dice:
             detail = f"Did you mean {meant!r}? If this is a new one for any dice, give it groups = [1]."
             raise invalid(f"Unknown category {name!r}. {detail}", "categories", name)

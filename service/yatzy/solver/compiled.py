@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from yatzy.rules.bits import members
 from yatzy.rules.dice import FACES, MAX_DICE
+from yatzy.rules.documents import revision_of
 from yatzy.rules.outcomes import Outcome
 from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_OUTCOMES, MAX_ROLLS, RuleSet
 from yatzy.solver.lattice import (
@@ -81,6 +82,7 @@ class CompiledRules:
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.layout = rules, Layout(rules)
+        self.revision = revision_of(rules)
         self.outcome_number = {outcome: number for number, outcome in enumerate(rules.outcomes)}
 
     @cached_property
