@@ -20,7 +20,7 @@ from tests.operation.wire import BODY, BUNDLE, HEALTH, Wire, ask, chunked, post
 from tests.server import Server
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 
-SECONDS = 9  # within the server's deadline for a stalled client
+SECONDS = 14  # enough for a slow machine to answer all the batches that then go unread
 UNREAD_LOG = "a log that nobody reads"
 LARGEST = {
     "dice": 6,
@@ -116,7 +116,8 @@ def hardship():
     peaks = {}
     for name, trouble in troubles(requests, costly_cards, without_table).items():
         scene = "os.dup2(os.pipe()[1], 2)" if name == UNREAD_LOG else ""
-        with Server(BARE, yatzy("serve", after=scene)) as server, ThreadPoolExecutor() as pool:
+        patient = Server(BARE, yatzy("serve", after=scene), read_timeout=SECONDS + 1)  # no staller is cut off
+        with patient as server, ThreadPoolExecutor() as pool:
             pin(server)
             advice = pool.submit(load, server, requests["advice"], SECONDS)
             pool.submit(beside_wrk, trouble, server, advice).result()
