@@ -61,7 +61,7 @@ def test_it_never_invents_a_daily_secret(image, volume):
 def test_a_first_start_builds_only_the_house_rule(container, data):
     rulesets = container.get("/v1/rulesets").json()["rulesets"]
     solved = {each["id"]: each["expected_score"] for each in rulesets if each["expected_score"]}
-    assert solved.keys() == {each["id"] for each in rulesets if each["dice"] == 5}
+    assert solved.keys() == {each["id"] for each in rulesets if each["dice"] <= 5}
     assert solved["family"] < solved["yatzy"] == pytest.approx(248.44, abs=0.001)
     assert [path.name.split(".")[0] for path in (data / "tables").iterdir()] == ["family"]
 
