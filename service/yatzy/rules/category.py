@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import Literal
 
-from yatzy.rules.dice import FACES, MAX_DICE, Faces, all_rolls
+from yatzy.rules.dice import FACES, MAX_DICE, Faces, all_rolls, runs
 from yatzy.rules.language import Text
 from yatzy.rules.poker import RANKS
 
@@ -37,7 +37,7 @@ class Pattern:
     def _wanted(self) -> dict[int, set[Faces]]:
         """The dice that make the groups, a straight or the run, by their number."""
         if self.run:
-            return {self.run: {tuple(FACES[i : i + self.run]) for i in range(len(FACES) - self.run + 1)}}
+            return {self.run: set(runs(self.run))}
         if self.straight:
             sizes = set(map(len, self.straight))
             return {size: {faces for faces in self.straight if len(faces) == size} for size in sizes}

@@ -25,6 +25,11 @@ def all_rolls(count: int) -> tuple[Faces, ...]:
     return tuple(combinations_with_replacement(FACES, count))
 
 
+def runs(length: int) -> list[Faces]:
+    """So many faces in a row, the lowest first."""
+    return [tuple(FACES[start : start + length]) for start in range(len(FACES) - length + 1)]
+
+
 def as_dice(value: object, count: int) -> Dice:
     dice = tuple(value) if type(value) is list else as_tuple(value)
     if dice is None or len(dice) != count:

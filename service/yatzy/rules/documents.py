@@ -61,9 +61,8 @@ def extend(parent: Document, own: Document) -> Document:
         if own.get(table) is not None and parent.get(table):
             merged[table] = parent[table] | own[table]
     if (joker := own.get("joker")) and joker.get("when") == "never":
-        merged["joker"] = merged["joker"] | {
-            "tiers": joker.get("tiers", ())
-        }  # the parent's go with its joker
+        # The parent's tiers go with its joker.
+        merged["joker"] = merged["joker"] | {"tiers": joker.get("tiers", ())}
     categories = dict(parent.get("categories", {}))
     for name in merged.pop("remove", ()):
         if categories.pop(name, None) is None:

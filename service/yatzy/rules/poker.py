@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from yatzy.rules.dice import Faces, all_rolls
+from yatzy.rules.dice import Faces, all_rolls, runs
 
 POKER_DICE = 5
 
@@ -21,7 +21,7 @@ KINDS = tuple(_KINDS.values())
 
 
 def kind_of(roll: Faces) -> str:
-    is_straight = roll == tuple(range(roll[0], roll[0] + POKER_DICE))
+    is_straight = roll in runs(POKER_DICE)
     return _KINDS[_STRAIGHT if is_straight else tuple(sorted(Counter(roll).values(), reverse=True))]
 
 

@@ -233,18 +233,16 @@ class RuleSet:
         return next(each for each in self.placements[roll] if has_all(filled, each.needs))
 
     @cached_property
-    def usual_outcomes(self) -> set[Outcome]:
-        """Those of the placements."""
-        return set().union(*(placement.outcomes for each in self.placements.values() for placement in each))
-
-    def variants(self, usual: Outcome) -> list[Outcome]:
-        """All that `as_scored` can make of it, in the order of its arguments."""
-        return [self.as_scored(usual, *flags) for flags in product((False, True), repeat=2)]
+    def variants(self) -> dict[Outcome, list[Outcome]]:
+        """For each outcome of the placements: all that `as_scored` makes of it, in its arguments' order."""
+        rows = (placement.outcomes for each in self.placements.values() for placement in each)
+        flags = [*product((False, True), repeat=2)]
+        return {usual: [self.as_scored(usual, *each) for each in flags] for usual in set().union(*rows)}
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
         """Every way in which a turn can end, by category and then by points."""
-        return tuple(sorted({each for usual in self.usual_outcomes for each in self.variants(usual)}))
+        return tuple(sorted(set().union(*self.variants.values())))
 
     @cached_property
     def entries(self) -> dict[tuple[str, int], Outcome]:

@@ -166,8 +166,8 @@ class CompiledRules:
 
     def _as_scored(self) -> NDArray[np.intp]:
         number, variants = self.outcome_number, np.zeros((4, len(self.outcome_number)), np.intp)
-        for usual in self.rules.usual_outcomes:
-            variants[:, number[usual]] = [number[each] for each in self.rules.variants(usual)]
+        for usual, scored in self.rules.variants.items():
+            variants[:, number[usual]] = [number[each] for each in scored]
         return variants.reshape(2, 2, -1)
 
 

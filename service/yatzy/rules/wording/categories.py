@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from yatzy.rules.category import Category, Pattern
-from yatzy.rules.dice import FACES
+from yatzy.rules.dice import runs
 from yatzy.rules.poker import POKER_DICE, RANKS
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.wording.phrases import Phrasebook
@@ -17,7 +17,7 @@ def category_sentences(rules: RuleSet, category: Category, points: int, say: Phr
     if pattern.face:
         yield say("score.face", points=say.points(pattern.face), face=rules.faces[pattern.face - 1])
     elif pattern.ranking:
-        yield say("score.poker", len(RANKS), straights=_any_of(rules, _runs(POKER_DICE), say))
+        yield say("score.poker", len(RANKS), straights=_any_of(rules, runs(POKER_DICE), say))
     else:
         yield from _needs(rules, pattern, say)
         yield from _scores(rules, pattern, points, say)
@@ -27,10 +27,6 @@ def category_sentences(rules: RuleSet, category: Category, points: int, say: Phr
         yield say("score.wins")
     if category.requires:
         yield say("score.requires", name=say.quoted(rules.categories[rules.index[category.requires]]))
-
-
-def _runs(length: int) -> list[range]:
-    return [FACES[start : start + length] for start in range(len(FACES) - length + 1)]
 
 
 def _any_of(rules: RuleSet, straights: Iterable[Iterable[int]], say: Phrasebook) -> str:
@@ -47,7 +43,7 @@ def _needs(rules: RuleSet, pattern: Pattern, say: Phrasebook) -> Iterator[str]:
         possible = (faces for faces in pattern.straight if len(faces) <= rules.dice)
         yield say("need.straight", straights=_any_of(rules, possible, say))
     elif run := pattern.run:
-        yield say("need.run", run=say.spelled("dice.run", run), straights=_any_of(rules, _runs(run), say))
+        yield say("need.run", run=say.spelled("dice.run", run), straights=_any_of(rules, runs(run), say))
     elif pattern.groups and not _picks_highest(pattern):
         yield say("need.groups", dice=_groups(rules, pattern, say))
         if pattern.same_face and len(pattern.groups) > 1:
