@@ -3,7 +3,7 @@
 import shutil
 import sys
 
-from benchmarks import commands, custom, figures, goals, hardship, library, serving
+from benchmarks import commands, custom, figures, goals, hardship, library, matches, serving
 
 SECTIONS = {
     section.__name__: section
@@ -18,6 +18,9 @@ SECTIONS = {
         serving.serving,
         serving.rule_sets,
         goals.goal_requests,
+        matches.match_actions,
+        matches.skills,
+        matches.looking_ahead,
         custom.custom_rulesets,
         hardship.hardship,
         hardship.costly_cards,

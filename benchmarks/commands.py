@@ -162,6 +162,7 @@ def commands():
             f"simulate --games 100000 --ruleset {name}"
             for name in ("yahtzee", "yatzy-forced", "yatzy-sabotage")
         ),
+        "simulate --games 1000000 --skill 0.5",
         "simulate --games 100000 --strategy optimal --goal win --strategy optimal --goal mean",
         "simulate --games 100000 --ruleset yahtzee --goal target --target 250",
         "simulate --games 100000 --ruleset maxi-yatzy --strategy classic",

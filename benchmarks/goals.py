@@ -46,8 +46,12 @@ def engines():
     """`yatzy` with its chance table, and without."""
     run("tables build --chances yatzy")
     for name, data_dir in ("With a table", DATA), ("Without", BARE):
-        with mock.patch.dict(os.environ, YATZY_DATA_DIR=str(data_dir)):
-            yield name, yatzy.load()
+        yield name, load_with(data_dir, "yatzy")
+
+
+def load_with(data_dir, ruleset):
+    with mock.patch.dict(os.environ, YATZY_DATA_DIR=str(data_dir)):
+        return yatzy.load(ruleset)
 
 
 def winning():

@@ -7,7 +7,7 @@ import resource
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 
 from benchmarks import inputs
@@ -21,6 +21,7 @@ from tests.server import Server
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
 
 SECONDS = 14  # enough for a slow machine to answer all the batches that then go unread
+SIX_COMPUTERS = "/v1/matches", {"players": [{"skill": 0.8}] * 6}
 UNREAD_LOG = "a log that nobody reads"
 LARGEST = {
     "dice": 6,
@@ -35,10 +36,10 @@ def raw(request, size=0):
     return post(body=json.dumps(body, separators=(",", ":")).encode().ljust(size), path=path)
 
 
-def stall(data, count, server, advice, answered=False):
+def stall(data, connections, server, advice, answered=False):
     """Connections that send `data` and then nothing, and never read. They come while advice is under way."""
     with contextlib.ExitStack() as stack:
-        for _ in range(count):
+        for _ in range(connections):
             wire = stack.enter_context(Wire(server, data))
             if answered:
                 assert wire.has_spoken(10)
@@ -61,6 +62,13 @@ def repeat(data, statuses, server, advice):
 def new_rules(**changes):
     documents = [*islice(inputs.documents(**changes), 1000)]
     return lambda: raw(("/v1/rulesets", documents.pop()))
+
+
+def new_puzzles():
+    series = count()
+    return lambda: (
+        b"GET /v1/daily/2024-01-01/puzzles?series=%d HTTP/1.1\r\nHost: yatzy\r\n\r\n" % next(series)
+    )
 
 
 def troubles(requests, costly_cards, without_table):
@@ -89,6 +97,8 @@ def troubles(requests, costly_cards, without_table):
         "4 clients with goals that are estimated": partial(repeat, raw(estimate), [200]),
         "4 clients with the costliest endgames": partial(repeat, raw(endgame), [200]),
         "4 clients with simulations that solve endgames": partial(repeat, raw(matches), [200]),
+        "4 clients with matches of six computers": partial(repeat, raw(SIX_COMPUTERS), [200]),
+        "4 clients with new puzzles": partial(repeat, new_puzzles(), [200]),
         "4 clients with new custom rule sets": partial(repeat, new_rules(), [200]),
         "4 clients with the largest custom rule sets": partial(repeat, new_rules(**LARGEST), [200, 429]),
         "4 clients with rules that are too large": partial(repeat, raw(("/v1/rulesets", TOO_LARGE)), [422]),

@@ -3,6 +3,7 @@
 import random
 import secrets
 from collections import defaultdict
+from datetime import date, timedelta
 from itertools import cycle, islice
 from typing import NamedTuple
 
@@ -111,9 +112,60 @@ def reviews(games, turns=None):
     return posts("/v1/reviews", games, [{**game, "turns": game["turns"][:turns]} for game in games.records])
 
 
+def scores_alone(server, games):
+    reviewed = (server.post(*request).json()["turns"] for request in reviews(games))
+    return [{"turns": only(turns, "category", "points", "extra_bonus", "rolls_left")} for turns in reviewed]
+
+
 def dailies(games):
     dates = [f"2024-{month:02}-{day:02}" for month in range(1, 13) for day in range(1, 29)]
     return [(f"/v1/daily/{date}?ruleset={games.ruleset}", None) for date in dates]
+
+
+def match(server, games, players, hints=True):
+    """The roller's turns left and the request, for each action of a match whose people follow the hints."""
+    state = server.post("/v1/matches", {"ruleset": games.ruleset, "players": players, "hints": True}).json()
+    while not (view := state["view"])["finished"]:
+        if "declaration" in view:
+            action = {"type": "declare", "category": view["declaration"]["options"][0]["category"]}
+        elif "category" in (best := view.get("advice", {}).get("best", {})):
+            action = {"type": "score", "category": best["category"]}
+        else:
+            action = {"type": "roll", "hold": best.get("hold", [])}
+        request = {"match": state["match"], "action": action, "hints": hints}
+        yield view["players"][view["roller"]]["totals"]["turns_left"], request
+        state = server.post("/v1/matches/actions", request | {"hints": True}).json()
+
+
+def matches(server, games, computer):
+    """Requests by name, for a lone player and for a full table."""
+    alone = [*match(server, games, [{}], hints=False)]
+    two, six = ([*match(server, games, [{}, *[computer] * others])] for others in (1, 5))
+
+    def actions(requests, **extra):
+        return [("/v1/matches/actions", request | extra) for _, request in requests]
+
+    return {
+        "match, start": posts("/v1/matches", games, [{"players": [{}, computer]}]),
+        "match of six computers": posts("/v1/matches", games, [{"players": [computer] * 6}]),
+        "action, alone": actions(alone),
+        "action, two seats": actions(two, hints=False),
+        "action, two seats, `hints`": actions(two),
+        "action, six seats, `hints`": actions(six),
+    }
+
+
+def verifications(server, games, days):
+    """A finished game for each of so many days."""
+    dates = [date(2024, 1, 1) + timedelta(day) for day in range(days)]
+    seeds = [server.get(f"/v1/daily/{day}?ruleset={games.ruleset}").json()["seed"] for day in dates]
+    return [
+        request
+        for day, seed in zip(dates, seeds, strict=True)
+        for request in posts(
+            f"/v1/daily/{day}/verify", games, only(play(server, games.ruleset, 1, seed).records, "turns")
+        )
+    ]
 
 
 def simulation(games, count):
@@ -124,11 +176,11 @@ def operations(server, games):
     """Requests for every operation on one rule set, small and large, by name."""
     ruleset, cards = games.ruleset, only(games.positions, "scorecard")
     rules = server.get(f"/v1/rulesets/{ruleset}").json()
-    seed = server.get(f"/v1/daily/2024-01-01?ruleset={ruleset}").json()["seed"]
-    finished = only(play(server, ruleset, 2, seed).records, "turns")
+    verified, has_table = verifications(server, games, 20), games.strategy == "optimal"
+    puzzles = [(path.replace("?", "/puzzles?"), None) for path, _ in dailies(games)] * has_table
     first_rolls = only(games.positions, "scorecard", *["dice"] * (rules["declared_by"] == "opponent"))
     rivals = with_goals(games, opponents=1)
-    matches = only(rivals.positions, "scorecard", "opponents")
+    duels = only(rivals.positions, "scorecard", "opponents")
     to_win = [{"strategy": games.strategy, "goal": goal} for goal in ("win", "mean")]
     return {
         "rule set": [(f"/v1/rulesets/{ruleset}", None)],
@@ -137,10 +189,12 @@ def operations(server, games):
         "categories": posts("/v1/categories", games, games.positions),
         "categories, `odds`": posts("/v1/categories", games, games.positions, odds=True),
         "scorecard": posts("/v1/scorecard", games, cards),
-        "scorecard, an opponent": posts("/v1/scorecard", games, matches),
+        "scorecard, an opponent": posts("/v1/scorecard", games, duels),
         "advice": advice(games),
         "advice, `classic`": advice(games, strategy="classic"),
-        "advice, `explain`": advice(games, explain=True) if games.strategy == "optimal" else [],
+        "advice, `skill`": advice(games, strategy=None, skill=0.3) * has_table,
+        "advice, bought rolls": [] if rules["saving"] else advice(games, rolls_left=5, extra_rolls=4),
+        "advice, `explain`": advice(games, explain=True) * has_table,
         "advice, an opponent": advice(rivals),
         "batch of 10": batches(games, 10),
         "batch of 10, an opponent": batches(rivals, 10),
@@ -148,12 +202,17 @@ def operations(server, games):
         "batch of 1,000, `limit` 10": batches(games, 1000, 10),
         "declaration": posts("/v1/declaration", games, first_rolls) if rules["declared_by"] else [],
         "computer turn": posts("/v1/computer-turn", games, cards, strategy=games.strategy),
-        "computer turn, an opponent": posts("/v1/computer-turn", games, matches, strategy=games.strategy),
+        "computer turn, an opponent": posts("/v1/computer-turn", games, duels, strategy=games.strategy),
+        **matches(server, games, {"skill": 0.8} if has_table else {"strategy": games.strategy}),
         "dice": [(f"/v1/dice?ruleset={ruleset}", None)],
         "review of 1 turn": reviews(games, 1),
         "review of a game": reviews(games),
+        "review of scores alone": posts("/v1/reviews", games, scores_alone(server, games)),
         "daily with par": dailies(games),
-        "verify": posts("/v1/daily/2024-01-01/verify", games, finished),
+        "verify": verified[:1],
+        "verify, a day's first": verified,  # more days than a worker remembers
+        "puzzles": puzzles[:1],
+        "20 puzzles, a day's first": [(f"{path}&count=20", None) for path, _ in puzzles],
         "simulation of 100": simulation(games, 100),
         "simulation at the limit": simulation(games, rules["max_simulated_games"]),
         "simulation to win, by default": posts("/v1/simulations", games, [{"players": to_win}]),

@@ -8,6 +8,7 @@ import yatzy
 from benchmarks import peers
 from benchmarks.commands import peer, timed
 from benchmarks.figures import alternate, row, table, target, targets
+from tests.play.players import follow_hints, play_through
 from tests.server import KERNELS
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(KERNELS))
@@ -62,6 +63,12 @@ def python():
 
     batch = [engine.position(*position) for position in positions[:1000]]
     first_legal = [(dice, card.totals.playable[0], card) for dice, _, card in positions]
+    players = [yatzy.MatchPlayer(), yatzy.MatchPlayer(skill=0.8)]
+    actions = [
+        (state.match, follow_hints(state.view))
+        for _ in range(10)
+        for state in [*play_through(engine, engine.match(players, hints=True))][:-1]
+    ]
     table("Microseconds for each call", "Call", "µs")
     for name, measure in {
         "`scorecard`": microseconds(engine.scorecard, [position[2:] for position in plain]),
@@ -78,6 +85,8 @@ def python():
         ),
         "`advise_batch` of 1,000": microseconds(engine.advise_batch, [(batch,)] * 20),
         "`computer_turn`": microseconds(engine.computer_turn, [position[2:] for position in positions]),
+        "`act`, two seats": microseconds(engine.act, actions),
+        "`act`, two seats, `hints`": microseconds(lambda *each: engine.act(*each, hints=True), actions),
         "`review` of a game": microseconds(engine.review, [(turns,) for turns in games]),
         "`simulate` of 100": microseconds(engine.simulate, [(100,)] * 20),
         "`simulate` of a million": microseconds(engine.simulate, [(10**6,)]),

@@ -86,21 +86,21 @@ def workers():
 
 
 def endpoints():
-    def milliseconds(server, requests):
+    def milliseconds(server, requests, name=""):
         if not requests:
             return ""
-        if requests[0][0] == "/v1/simulations":  # one at a time, or they are shed
-            began = time.perf_counter()
-            for _ in range(3):
-                server.post(*requests[0]).raise_for_status()
-            return f"{(time.perf_counter() - began) / 3 * 1000:.1f}"
+        if any(word in name for word in ("simulation", "six computers", "first")):  # too slow to count in 1 s
+            began, some = time.perf_counter(), (requests * 3)[: max(3, min(20, len(requests)))]
+            for path, body in some:
+                (server.post(path, body) if body else server.get(path)).raise_for_status()
+            return f"{(time.perf_counter() - began) / len(some) * 1000:.1f}"
         return f"{1000 / rate(server, requests, 1, connections=4)():.2f}"
 
     with one_core() as service, one_core("echo") as echo:
         families = [inputs.operations(service, inputs.play(service, name, 8)) for name in FAMILIES]
         table("Milliseconds for each request", "Operation", *(f"`{name}`" for name in FAMILIES))
         for name in families[0]:
-            row(name, *(milliseconds(service, family[name]) for family in families))
+            row(name, *(milliseconds(service, family[name], name) for family in families))
         table("Milliseconds for each request, whatever the rule set", "Operation", "ms")
         row("echo ceiling", milliseconds(echo, families[0]["advice"]))
         for path in ("/healthz", "/readyz", "/metrics", "/v1/rulesets", "/openapi.json", "/docs", "/"):

@@ -7,7 +7,7 @@ from tests.server import KERNELS, SECRET, TOKEN, Server
 from yatzy.api.app import create_app
 from yatzy.loading.loader import Loader
 from yatzy.loading.settings import Settings
-from yatzy.play.daily import Dealer
+from yatzy.play.daily.dealer import Dealer
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")

@@ -286,8 +286,10 @@ def outcomes(game, card, first_roll, declared):
 class SlowSolver:
     """Public methods take a scorecard in the API's form and give expected final totals."""
 
-    def __init__(self, game):
-        self.game, self.odds = game, odds(game.dice)
+    def __init__(self, game, bought=0):
+        """Its `options` are for a turn with so many `bought` rolls. Later turns have none."""
+        self.game, self.odds, self.bought = game, odds(game.dice), bought
+        self.later = SlowSolver(game) if bought else self
         for name in ("_future", "_rolled", "_held"):
             setattr(self, name, functools.cache(getattr(self, name)))
 
@@ -336,11 +338,11 @@ class SlowSolver:
         )
 
     def _served(self, rolls_left):
-        return bool(self.game.served) and rolls_left == self.game.rolls - 1
+        return bool(self.game.served) and rolls_left == self.game.rolls + self.bought - 1
 
     def _scored(self, card, category, points, extra, rolls_left):
         after, gain = self._after(card, category, points, extra)
-        return gain + self._future(after, rolls_left if self.game.saving else 0)
+        return gain + self.later._future(after, rolls_left if self.game.saving else 0)
 
     def _after(self, card, category, points, extra):
         game = self.game

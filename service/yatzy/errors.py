@@ -24,6 +24,10 @@ class Code(StrEnum):
     DICE_MISMATCH = "dice-mismatch"
     DECLARATION_MISMATCH = "declaration-mismatch"
     GAME_UNFINISHED = "game-unfinished"
+    ILLEGAL_ACTION = "illegal-action"
+    OUT_OF_TURN = "out-of-turn"
+    INVALID_MATCH = "invalid-match"
+    RULESET_CHANGED = "ruleset-changed"
 
     # only over HTTP
     BAD_REQUEST = "bad-request"

@@ -6,7 +6,7 @@ from tests.api.contract import Api
 from tests.api.games import computer_game
 from tests.server import SECRET
 from yatzy.api.app import create_app
-from yatzy.play.daily import Dealer
+from yatzy.play.daily.dealer import Dealer
 
 
 @pytest.fixture(scope="session")

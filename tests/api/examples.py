@@ -44,6 +44,8 @@ def _compact(value, indent=""):
 if __name__ == "__main__":
     examples = json.loads(EXAMPLES.read_bytes())
     with tempfile.TemporaryDirectory() as data_dir, Server(data_dir) as server:
+        verify = server.get("/openapi.json").json()["paths"]["/v1/daily/{date}/verify"]["post"]
+        examples["verifyDaily"]["body"] = verify["requestBody"]["content"]["application/json"]["example"]
         for name, example in examples.items():
             example["response"] = run(Api(server), name, example)
     EXAMPLES.write_text(_compact(examples) + "\n", encoding="utf-8")

@@ -6,7 +6,8 @@ import pytest
 from tests.api.contract import Api, fault
 from tests.api.games import computer_game
 from tests.server import SECRET, TOKEN, Server
-from yatzy.api.endpoints import daily
+from yatzy.api import days
+from yatzy.loading.zones import zone_named
 
 DAY = "/v1/daily/2026-01-15"
 VERIFY = f"{DAY}/verify"
@@ -15,7 +16,7 @@ OPERATOR = {"Authorization": f"Bearer {TOKEN}"}
 
 @pytest.fixture
 def set_clock(monkeypatch):
-    return lambda utc: monkeypatch.setattr(daily, "now", lambda: datetime.fromisoformat(f"{utc}Z"))
+    return lambda utc: monkeypatch.setattr(days, "now", lambda: datetime.fromisoformat(f"{utc}Z"))
 
 
 @pytest.fixture(scope="module")
@@ -150,7 +151,9 @@ def test_verify_derives_the_score_and_takes_none(api, game):
     (turns, end), challenge = game, api.get(DAY)
     heading = {key: challenge[key] for key in ("date", "ruleset", "revision", "series", "key_id")}
     verified = api.post(VERIFY, turns=turns)
-    assert verified == heading | api.post("/v1/reviews", turns=turns)
+    meaning = {key: verified[key] for key in ("best_possible", "percentile")}
+    assert verified["best_possible"] > max(challenge["par"].values())
+    assert verified == heading | meaning | api.post("/v1/reviews", turns=turns)
     assert verified["totals"] == end["totals"]
     for claim in "total", "scorecard", "seed":
         api.refuses(VERIFY, "invalid-request", f"/{claim}", turns=turns, **{claim: 374})
@@ -199,3 +202,55 @@ def test_a_refusal_asks_for_the_token(api, headers, challenge):
 @pytest.mark.parametrize(("date", "cause"), [("2027-02-30", "day"), ("2027-13-01", "month")])
 def test_a_date_that_does_not_exist_is_told_so(api, date, cause):
     assert f"no such date as {date}: {cause}" in api.get(f"/v1/daily/{date}", 422)["detail"]
+
+
+@pytest.fixture(scope="module")
+def in_chicago(make_client):
+    return Api(make_client(daily_zone=zone_named("America/Chicago")))
+
+
+def test_with_a_zone_a_date_opens_at_its_midnight(in_chicago, set_clock, game):
+    match = {"players": [{}], "daily": {"date": "2026-01-15"}}
+    for utc, status in ("2026-01-15T05:59:59", 403), ("2026-01-15T06:00", 200):
+        set_clock(utc)
+        answers = [
+            in_chicago.get(DAY, status),
+            in_chicago.get(f"{DAY}/puzzles", status),
+            in_chicago.post(VERIFY, status, turns=game[0]),
+            in_chicago.post("/v1/matches", status, **match),
+        ]
+        assert status == 200 or all("not begun in America/Chicago" in each["detail"] for each in answers)
+        in_chicago.get(DAY, 200, OPERATOR)
+
+
+@pytest.mark.parametrize(
+    ("zone", "date", "hours_left"),
+    [(None, "2026-01-14", 1), ("Asia/Tokyo", "2026-01-14", 1), ("America/Los_Angeles", "2026-01-14", 3)],
+)
+def test_today_is_then_never_a_closed_date(in_chicago, set_clock, zone, date, hours_left):
+    set_clock("2026-01-15T05:00")
+    assert in_chicago.get("/v1/daily/today", **({"tz": zone} if zone else {}))["date"] == date
+    assert in_chicago.response.headers["Cache-Control"] == f"public, max-age={hours_left * 3600}"
+
+
+def test_puzzles_are_the_same_for_everyone_and_advice_solves_them(api, server):
+    answer = api.get(f"{DAY}/puzzles", ruleset="yatzy-preselect", count=3)
+    assert api.response.headers["Cache-Control"] == "public, max-age=86400"
+    assert Api(server).get(f"{DAY}/puzzles", ruleset="yatzy-preselect", count=3) == answer
+    assert (len(answer["puzzles"]), len(api.get(f"{DAY}/puzzles")["puzzles"])) == (3, 5)
+    for puzzle in answer["puzzles"]:
+        del puzzle["difficulty"]
+        assert api.post("/v1/advice", **puzzle)["options"][1]["loss"] >= 1
+
+
+def test_puzzles_have_the_days_access_rules_and_need_a_table(api):
+    api.get(f"{DAY}/puzzles", 403, series="private-cup")
+    api.get("/v1/daily/9999-12-31/puzzles", 403)
+    api.get(f"{DAY}/puzzles", 200, OPERATOR, series="private-cup")
+    assert api.response.headers["Cache-Control"] == "no-store"
+    assert api.get(f"{DAY}/puzzles", 422, ruleset="maxi-yatzy")["code"] == "strategy-unavailable"
+
+
+@pytest.mark.parametrize("count", ["0", "21", "", "2.0", " 2", "1_0", "\u0663"])
+def test_a_bad_count_of_puzzles(api, count):
+    assert fault(api.get(f"{DAY}/puzzles", 422, count=count)) == ("invalid-request", "/count")

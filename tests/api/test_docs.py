@@ -7,9 +7,12 @@ from tests.server import ROOT
 from yatzy.api.batches import MAX_BATCH_MOVES, MAX_BATCH_SOLVES, MAX_POSITIONS
 from yatzy.api.problems import STATUSES
 from yatzy.api.reading import MAX_BATCH_BYTES, MAX_BODY_BYTES
+from yatzy.play.daily.puzzles import MAX_PUZZLES
+from yatzy.play.matches.terms import MAX_SEATS
 from yatzy.play.simulation import MAX_PLAYERS
 from yatzy.rules.goal import MAX_OPPONENTS
 from yatzy.rules.position import REASONS
+from yatzy.rules.ruleset import MAX_EXTRA_ROLLS
 
 
 def table(heading):
@@ -44,5 +47,8 @@ def test_limits():
             f"{MAX_BATCH_SOLVES}, or more if they are late",
         ),
         ("Opponents", f"{MAX_OPPONENTS}"),
+        ("Players in a match", f"{MAX_SEATS}"),
+        ("Rolls bought in a turn", f"{MAX_EXTRA_ROLLS}"),
+        ("Puzzles", f"{MAX_PUZZLES}"),
         ("Players in a simulation", f"{MAX_PLAYERS}"),
     }

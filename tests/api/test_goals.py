@@ -23,7 +23,13 @@ def test_advice_for_a_target(api):
     advice = api.post("/v1/advice", **LAST_TURN, target=263, limit=1)
     best = {"action": "hold", "hold": [0, 1, 2], "keep": [6, 6, 6], "expected_score": 259.5, "loss": 1.5}
     best["chance"] = 0.093364
-    assert advice == {"best": best, "options": [best], "chance": 0.093364, "exact": True}
+    assert advice == {
+        "best": best,
+        "options": [best],
+        "chance": 0.093364,
+        "exact": True,
+        "extra_roll_value": 0,
+    }
 
 
 @pytest.mark.parametrize("none", [{}, {"target": None, "opponents": []}])

@@ -71,7 +71,8 @@ def test_physical_dice_may_lie_in_any_order_and_seeded_ones_may_not(api):
         ({"rolls": []}, "invalid-request", "rolls"),
         ({"category": "fours"}, "illegal-category", "category"),
         ({"category": "sevens"}, "unknown-category", "category"),
-        ({"points": 50}, "invalid-request", "points"),
+        ({"points": 50}, "impossible-game", "points"),
+        ({"score": 20}, "invalid-request", "score"),
     ],
 )
 def test_an_impossible_game_is_refused_at_its_turn_and_roll(api, change, code, pointer):

@@ -45,6 +45,16 @@ def test_an_operation_is_described_and_has_a_real_example(api, name):
     assert response["example"] == examples.run(api, name, example), "Run `python -m tests.api.examples`."
 
 
+def test_the_verify_example_verifies_on_a_server_with_any_secret(make_client):
+    client = make_client(secret="another-secret-0123456789abcdef0")
+    operation = client.get("/openapi.json").json["paths"]["/v1/daily/{date}/verify"]["post"]
+    date, body = (
+        operation["parameters"][0]["example"],
+        operation["requestBody"]["content"]["application/json"],
+    )
+    assert client.post(f"/v1/daily/{date}/verify", json=body["example"]).json["complete"]
+
+
 def test_an_operation_has_both_its_path_and_its_query_parameters():
     parameters = OPERATIONS["getDaily"][2]["parameters"]
     assert [parameter["name"] for parameter in parameters] == ["date", "ruleset", "series", "tz"]
@@ -67,4 +77,13 @@ def test_shipped_clients_survive_new_values():
 def test_only_what_is_never_returned_forbids_unknown_fields():
     closed = {name for name, schema in SCHEMAS.items() if schema.get("additionalProperties") is False}
     requests = {name for name in SCHEMAS if name.endswith("Request")}
-    assert closed == requests | {"Position", "SimulatedPlayer", "Turn", "RulesetDocument", "CategoryDocument"}
+    assert closed == requests | {
+        "Position",
+        "SimulatedPlayer",
+        "Turn",
+        "RulesetDocument",
+        "CategoryDocument",
+        "Action",
+        "MatchPlayer",
+        "MatchDay",
+    }

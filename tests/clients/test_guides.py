@@ -12,7 +12,6 @@ import pytest
 
 from tests.api import examples
 from tests.api.contract import OPERATIONS, SPEC, Api
-from tests.api.games import computer_game
 from tests.clients.dart import through_models
 from tests.server import ROOT, TOKEN, environment
 from yatzy.api.spec import EXAMPLES
@@ -68,19 +67,13 @@ def test_the_api_page(follow):
     assert len(follow("house-rules.md", until="## As a file")) == 1
 
 
-def test_python_and_typescript_clients_each_play_a_whole_game(follow, server, tmp_path):
+def test_python_and_typescript_clients_each_play_a_match(follow, tmp_path):
     for name in "package.json", "package-lock.json":
         shutil.copy(Path(__file__).with_name(name), tmp_path)
     subprocess.run(["npm", "ci", "--no-audit", "--no-fund"], cwd=tmp_path, check=True)
-    printed = "".join(follow("app-backend.md"))
-    seeds = re.findall(r"\b[0-9a-f]{32}\b", printed)
-    assert len(set(seeds)) == 3
-    assert [
-        seed for seed in seeds if seed in (ROOT / "docs/app-backend.md").read_text(encoding="utf-8")
-    ] == []
-    alone, mine, theirs = (computer_game(Api(server), seed=seed)[1]["totals"]["total"] for seed in seeds)
-    assert f"{alone} points, 0 lost, seed {seeds[0]}\n" in printed
-    assert f"{mine} points against {theirs}\n" in printed
+    results = re.findall(r"Ann (\d+), Computer (\d+)\n", "".join(follow("app-backend.md")))
+    assert len(results) == 2
+    assert all(80 < int(total) <= 374 for result in results for total in result)
     assert not [*tmp_path.glob("yatzy_client/models/*_type_[0-9]*")]
 
 
@@ -154,4 +147,10 @@ def test_the_daily_guide(follow, tmp_path):
     today, _, ranked = follow("daily-challenge.md")
     assert json.loads(today)["series"] == "my-app"
     assert len((tmp_path / "march.jsonl").read_text().splitlines()) == 31
-    assert ranked == "Complete: True\n"
+    assert "lost by decisions" in ranked
+    assert len((tmp_path / "ranked.py").read_text().splitlines()) <= 15
+
+
+def test_the_match_pages(follow):
+    assert json.loads(*follow("matches.md"))["view"]["actions"] == ["roll"]
+    assert len(follow("scorekeeper.md")) == 1

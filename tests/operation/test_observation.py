@@ -106,7 +106,7 @@ def test_the_log_is_json_without_secrets(impatient):
 
 
 def test_failures_are_logged_as_json_and_survived(data_dir):
-    faulty = "import yatzy.play.daily; yatzy.play.daily.schedule = None"
+    faulty = "import yatzy.play.daily.dealer; yatzy.play.daily.dealer.schedule = None"
     with Server(data_dir, yatzy("serve", after=faulty)) as server:
         answer = ask(server, b"GET /v1/daily/today HTTP/1.1\r\nHost: yatzy\r\n\r\n")
         assert answer.problem == (500, "internal-error")

@@ -142,7 +142,7 @@ def test_the_computer_plays_the_category_that_is_declared_for_it(engines, name):
         assert engine.computer_turn(seed="seed", declared=category).category == category
 
 
-@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize("strategy", [*STRATEGIES, 0.3])
 def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
     """Game n has one game's dice up to its nth roll, and others after it. So far they must play alike."""
 
@@ -153,7 +153,9 @@ def test_no_strategy_sees_dice_that_have_not_been_rolled(engine, strategy):
 
     def moves(dice):
         """A hold's places, or a score, which is above SCORED."""
-        games = Games(engine.computer, strategy, Start(engine.scorecard()), dice[0].shape[1])
+        games = Games(
+            engine.computer, engine.computer.strategy(strategy), Start(engine.scorecard()), dice[0].shape[1]
+        )
         played = []
         for rolls in dice:
             held = games.play_turn(lambda positions, rolls=rolls: rolls.take(positions["game"], axis=1))

@@ -28,7 +28,7 @@ def generate(data, family):
 def test_a_generated_rule_set_agrees_with_the_slow_solver(family, data):
     engine, game = generate(data, family)
     assert_agrees(engine, SlowSolver(game), random_positions(engine.rules, 20), 0.001)
-    for strategy in engine.strategies:
+    for strategy in *engine.strategies, 0.2:
         advised = follow_advice(engine, strategy, engine.scorecard(), engine.dice("seed"))
         assert computer_game(engine, strategy, "seed") == advised
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from yatzy.api.reading import as_object
+from yatzy.api.reading import as_object, without_nulls
 from yatzy.errors import Refusal, clip, invalid, lookalike, unknown, within
 from yatzy.rules.faults import MAX_FAULTS, of_other_rules, of_turns
 from yatzy.rules.game import Roll, Turn
@@ -56,16 +56,16 @@ def card_json(card: Scorecard) -> dict[str, Any]:
     }
 
 
-def read_turns(rules: RuleSet, turns: Any) -> Iterator[Turn]:
-    """One at a time, so that the first turn with any kind of fault is the one refused."""
-    if type(turns) is not list or len(turns) > len(rules.categories):
-        raise of_turns(rules)
+def read_turns(card: Scorecard, turns: Any) -> Iterator[Turn]:
+    """Those after the card. One at a time, so that the first with any kind of fault is the one refused."""
+    if type(turns) is not list or len(turns) > card.turns_left:
+        raise of_turns(card.turns_left)
     for index, turn in enumerate(turns):
         with within("turns", index):
-            fields = as_object(turn, ("rolls", "category"))
-            rolls = fields.get("rolls")
-            read = [_read_roll(*each) for each in enumerate(rolls)] if type(rolls) is list else []
-        yield Turn(read, fields.get("category"))  # type: ignore[arg-type]
+            fields = without_nulls(as_object(turn, Turn.__struct_fields__))
+            if type(rolls := fields.get("rolls", [])) is list:
+                rolls = [_read_roll(*each) for each in enumerate(rolls)]
+        yield Turn(**{"category": None, **fields, "rolls": rolls})
 
 
 def _read_roll(index: int, roll: object) -> Roll:

@@ -1,16 +1,18 @@
 """Requests with a goal: reading it, and solving for it beside the request loop if no table answers."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import Any, TypeVar
 
 import msgspec
 
 from yatzy.api.cards import read_card
-from yatzy.api.gate import beside_the_loop
+from yatzy.api.gate import beside_the_loop, give_way
 from yatzy.api.service import Service
 from yatzy.errors import Refusal, invalid
 from yatzy.play.advice import Advice
 from yatzy.play.declarations import Declaration
+from yatzy.play.effort import Runner
 from yatzy.play.endgames import MOST_WORK
 from yatzy.play.engine import Engine
 from yatzy.play.foresight import goal_work
@@ -50,6 +52,18 @@ def solve(service: Service, work: float, job: Callable[[], T]) -> T:
         return job()
     with service.endgames.admit(work / MOST_WORK) as step, step():
         return beside_the_loop(job)
+
+
+def solve_in_steps(service: Service) -> Runner:
+    """For a request of many jobs. Even if they are quick, others get their turn between them."""
+    quick_jobs = count(1)
+
+    def run(work: float, job: Callable[[], T], /) -> T:
+        if not work and next(quick_jobs) > 2:
+            give_way()
+        return solve(service, work, job)
+
+    return run
 
 
 def with_null_chances(answer: Advice | Declaration) -> object:

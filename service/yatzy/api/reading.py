@@ -76,6 +76,10 @@ def as_object(value: object, keys: Collection[str], *path: str | int) -> dict[st
     return value
 
 
+def without_nulls(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 class Fields:
     """Loads a schema's fields, with a hint for a misspelt name.
 

@@ -8,8 +8,9 @@ from yatzy.api.gate import Gate
 from yatzy.errors import Code, Path, Refusal, unknown
 from yatzy.loading.settings import Settings
 from yatzy.monitoring.metrics import Metrics
-from yatzy.play.daily import Dealer
+from yatzy.play.daily.dealer import Dealer
 from yatzy.play.engine import Engine
+from yatzy.play.strategies import SKILL
 from yatzy.rules.custom import is_custom
 from yatzy.rules.files import DEFAULT_RULESET
 from yatzy.rules.goal import MAX_OPPONENTS
@@ -57,10 +58,15 @@ class Service:
             raise refusal.under(*path) if refusal.path else refusal from None
 
     def engine(self, fields: dict[str, Any], strategy: str = "none") -> Engine:
-        """Find the engine, and count its use."""
+        """Find the engine, and count its use. `strategy` is the one that plays if the request names none."""
         engine = self.find_engine(fields)
-        self.metrics.count_use(engine.rules, strategy)
+        self.metrics.count_use(engine.rules, strategy_of(fields, strategy))
         return engine
+
+
+def strategy_of(fields: dict[str, Any], default: str) -> str:
+    """As metrics name it."""
+    return SKILL if "skill" in fields else fields.get("strategy", default)
 
 
 def _ruleset_of(fields: dict[str, Any]) -> tuple[Path, str]:

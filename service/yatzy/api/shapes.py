@@ -4,6 +4,7 @@ Dice, rolls left, cards and turns pass through unread. The core checks them, sin
 valid depends on the rule set, and the schemas here describe them to clients.
 """
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -16,6 +17,7 @@ from yatzy.play.strategies import STRATEGIES
 from yatzy.rules.dice import MAX_DICE
 from yatzy.rules.files import DEFAULT_RULESET
 from yatzy.rules.goal import MAX_OPPONENTS
+from yatzy.rules.ruleset import MAX_EXTRA_ROLLS
 
 
 def given(description: str, nullable: bool = False) -> dict[str, Any]:
@@ -47,6 +49,10 @@ class Items(_Unread, fields.List[Any]):
 
 
 class Count(_Unread, fields.Integer):
+    pass
+
+
+class Number(_Unread, fields.Float):
     pass
 
 
@@ -88,10 +94,28 @@ def ruleset_of_cards() -> fields.String:
     return fields.String(**optional(description))
 
 
-def strategy() -> Choice:
-    return Choice(
-        "strategy", STRATEGIES, **optional(f"One of: {', '.join(STRATEGIES)}.", load_default="optimal")
-    )
+def strategy(absent: str = "If absent, and so is `skill`, `optimal`.") -> Choice:
+    return Choice("strategy", STRATEGIES, **optional(f"One of: {', '.join(STRATEGIES)}. {absent}"))
+
+
+def skill() -> Number:
+    description = "Instead of `strategy`: from 0 for a beginner to 1 for `optimal`, in even steps of points."
+    return Number(validate=Range(0, 1), **optional(description))
+
+
+def extra_rolls(
+    description: str = "Rolls bought in this turn. `rolls_left` counts those not yet used.",
+) -> Count:
+    return Count(validate=Range(0, MAX_EXTRA_ROLLS), **optional(description))
+
+
+class QueryInteger(fields.Integer):
+    """Only plain digits, where `int` would also take spaces, underscores and other scripts."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        if not re.fullmatch(r"-?[0-9]{1,9}", value):
+            raise ValidationError("Must be an integer.")
+        return int(value)
 
 
 def seed(
@@ -258,11 +282,25 @@ class Roll(Schema):
 
 
 class Turn(Schema):
-    """A turn as it was played."""
+    """A turn as it was played. One from a response can be reviewed unchanged."""
 
     rolls = fields.List(
-        fields.Nested(Roll), validate=Length(min=1), **given("Every roll of the turn, in order.")
+        fields.Nested(Roll),
+        **optional(
+            "Every roll of the turn, in order. A review also takes a turn with none, and its `points`."
+        ),
     )
     category = fields.String(
         **given("Where the turn was scored; in preselect and sabotage, the declared category.")
     )
+    points = Count(validate=Range(0), **optional("What was written in the category, without bonuses."))
+    extra_rolls = extra_rolls("Rolls that were bought in this turn.")
+    extra_bonus = Count(validate=Range(0), **optional("What an extra Yahtzee earned besides, if it was one."))
+    rolls_left = Count(validate=Range(0), **optional("Rolls that went unused, where they are saved."))
+
+
+class PlayedTurn(Turn):
+    """A turn that was played with all its rolls known."""
+
+    rolls = fields.List(fields.Nested(Roll), **given("Every roll of the turn, in order."))
+    points = points()  # type: ignore[assignment]

@@ -1,7 +1,7 @@
 """The OpenAPI document: what flask-smorest derives from the resources, made fit for generated clients."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ from yatzy import __version__
 from yatzy.api.problems import MEDIA_TYPE, STATUSES, Problem
 
 Json = dict[str, Any]
+PlayDay = Callable[[str], list[Json]]  # from a date to the turns of a game
 
 EXAMPLES = Path(__file__).with_name("examples.json")
-_PATH_PARAMETERS = {"id": "A rule set id.", "date": "YYYY-MM-DD. To get a challenge, also `today`."}
+_PATH_PARAMETERS = {"id": "A rule set id.", "date": "YYYY-MM-DD. Except to verify, also `today`."}
 # Generated clients take the first as their default, and cannot use a relative one.
 _SERVERS = [
     {"url": "http://127.0.0.1:8000", "description": "A local server with the default settings."},
@@ -50,7 +51,7 @@ class _Docstrings(BasePlugin):
         return {"description": kwargs["schema"].__doc__}
 
 
-def register(app: Flask, resources: Iterable[Blueprint]) -> bytes:
+def register(app: Flask, resources: Iterable[Blueprint], play_day: PlayDay | None = None) -> bytes:
     """Add the resources to `app`, and return their document."""
     info = {
         "description": Path(__file__).with_name("guide.md").read_text(encoding="utf-8"),
@@ -65,6 +66,9 @@ def register(app: Flask, resources: Iterable[Blueprint]) -> bytes:
     # Through JSON, so that every key is a string and no part is shared.
     document = json.loads(json.dumps(api.spec.to_dict()))
     examples = json.loads(EXAMPLES.read_bytes())
+    if play_day:  # since only a game with this server's own dice verifies here
+        verify = examples["verifyDaily"]
+        verify["body"]["turns"] = play_day(verify["path"]["date"])
     for path in document["paths"].values():
         in_path = path.pop("parameters", [])
         for operation in path.values():
@@ -94,7 +98,8 @@ def _complete(operation: Json, in_path: list[Json], example: Json) -> None:
     if parameters := described + operation.get("parameters", []):
         operation["parameters"] = parameters
     for parameter in parameters:
-        parameter["schema"]["type"] = "string"  # a URL cannot hold a null
+        if isinstance(kinds := parameter["schema"]["type"], list):
+            parameter["schema"]["type"] = kinds[0]  # a URL cannot hold a null
         if value := example.get(parameter["in"], {}).get(parameter["name"]):
             parameter["example"] = value
     responses = operation["responses"] = dict(sorted(operation["responses"].items()))

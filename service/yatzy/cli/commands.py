@@ -44,7 +44,7 @@ def _require(option: str, value: str, pattern: str) -> None:
 
 
 def _date(text: str) -> date:
-    from yatzy.play.daily import parse_date
+    from yatzy.play.daily.dates import parse_date
 
     try:
         return parse_date(text)
@@ -139,18 +139,32 @@ def list_tables(chances: bool) -> None:
         click.echo(line)
 
 
+def _strength(text: str) -> str | float:
+    """`--strategy` and `--skill` fill one list, since the order of the players matters."""
+    from yatzy.play.strategies import as_strength
+
+    try:
+        return (
+            as_strength(None, float(text)) if re.fullmatch(r"-?\d*\.?\d+", text) else as_strength(text, None)
+        )
+    except Refusal as refusal:
+        raise click.BadParameter(refusal.detail, param_hint="--strategy or --skill") from None
+
+
 @yatzy.command()
 @_ruleset
-@click.option("--strategy", "strategies", multiple=True, default=["optimal"], show_default=True,
-              help="optimal, classic, casual or greedy. Repeat it for up to four players.")  # fmt: skip
+@click.option("--strategy", "strengths", multiple=True, metavar="NAME",
+              help="optimal, classic, casual or greedy. Repeat it for up to four players.  "
+                   "[default: optimal]")  # fmt: skip
+@click.option("--skill", "strengths", multiple=True, metavar="0..1", help="In place of a --strategy.")
 @click.option("--goal", "goals", multiple=True,
-              help="mean, target or win. Give it once for each --strategy.  [default: mean]")  # fmt: skip
+              help="mean, target or win. Give it once for each player.  [default: mean]")  # fmt: skip
 @click.option("--games", type=click.IntRange(1, 10**15), default=100_000, show_default=True)
 @click.option("--seed", help="[default: a random one]")
 @click.option("--target", type=click.IntRange(0), help="Count the games that reach this score.")
 @click.option("--json", "as_json", is_flag=True, help="Print what POST /v1/simulations returns.")
 def simulate(
-    ruleset: str, strategies: tuple[str, ...], goals: tuple[str, ...],
+    ruleset: str, strengths: tuple[str, ...], goals: tuple[str, ...],
     games: int, seed: str | None, target: int | None, as_json: bool,
 ) -> None:  # fmt: skip
     """Play many games on all cores."""
@@ -158,19 +172,18 @@ def simulate(
 
     from yatzy.cli.report import simulation_report
     from yatzy.play import seeds, simulation
-    from yatzy.play.strategies import STRATEGIES
 
     if seed is not None:
         _require("--seed", seed, seeds.SEED_PATTERN)
+    strategies = [*map(_strength, strengths or ["optimal"])]
     if len(strategies) > simulation.MAX_PLAYERS:
         raise click.BadParameter(f"at most {simulation.MAX_PLAYERS} can play", param_hint="--strategy")
-    for kind, given, known in ("strategy", strategies, STRATEGIES), ("goal", goals, simulation.PLAYER_GOALS):
-        for name in given:
-            if name not in known:
-                raise click.BadParameter(unknown(kind, name, known), param_hint=f"--{kind}")
+    for name in goals:
+        if name not in simulation.PLAYER_GOALS:
+            raise click.BadParameter(unknown("goal", name, simulation.PLAYER_GOALS), param_hint="--goal")
     goals = goals or ("mean",) * len(strategies)
     for is_wrong, fault in (
-        (len(goals) != len(strategies), "give it once for each --strategy"),
+        (len(goals) != len(strategies), "give it once for each --strategy or --skill"),
         ("target" in goals and target is None, "target needs --target"),
         (goals == ("win",), "win needs a second --strategy to play against"),
     ):
@@ -179,7 +192,10 @@ def simulate(
     loader = _start()
     engine = loader.engine(ruleset, chances=set(goals) != {"mean"})
     players = [
-        simulation.Player(strategy, goal=goal) for strategy, goal in zip(strategies, goals, strict=True)
+        simulation.Player(each, goal=goal)
+        if isinstance(each, str)
+        else simulation.Player(skill=each, goal=goal)
+        for each, goal in zip(strategies, goals, strict=True)
     ]
     simulator = simulation.Simulator(engine.computer, players, seeds.seed_or_new(seed), target)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:
@@ -198,7 +214,7 @@ def simulate(
 def daily(first: date, last: date, ruleset: str, series: str) -> None:
     """Print daily challenges as JSON lines, later dates and private series too."""
     from yatzy.loading.secret import find_daily_secret
-    from yatzy.play.daily import SERIES_PATTERN, Dealer
+    from yatzy.play.daily.dealer import SERIES_PATTERN, Daily, Dealer
 
     _require("--series", series, SERIES_PATTERN)
     if last < first:
@@ -207,7 +223,7 @@ def daily(first: date, last: date, ruleset: str, series: str) -> None:
     dealer = Dealer(find_daily_secret(loader.settings, _say))
     engine = loader.engine(ruleset, chances=False)
     for days in range((last - first).days + 1):
-        _print_json(dealer.challenge(engine.computer, series, first + timedelta(days)))
+        _print_json(Daily(engine.computer, dealer, first + timedelta(days), series).challenge())
 
 
 @yatzy.command()

@@ -53,7 +53,8 @@ def simulation_report(result: Simulation) -> Iterator[str]:
         if player.target_rate is not None:
             facts.append(f"reaches the target {player.target_rate:.1%}")
         mean = f"mean {player.mean:.2f} ± {player.standard_error:.2f}"
-        yield f"\n{player.strategy}{_AIMS[player.goal]}: {mean}, {', '.join(facts)}"
+        name = player.strategy if player.skill is None else f"skill {player.skill:g}"
+        yield f"\n{name}{_AIMS[player.goal]}: {mean}, {', '.join(facts)}"
         yield "  ".join(f"{name} {score}" for name, score in player.percentiles.items()) + "\n"
         yield from _histogram(player.histogram, result.games)
 

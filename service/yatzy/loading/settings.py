@@ -7,12 +7,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
+from zoneinfo import ZoneInfo
 
 import click
 import platformdirs
 
-from yatzy.errors import SetupError
+from yatzy.errors import SetupError, unknown
 from yatzy.loading.machine import cores
+from yatzy.loading.zones import zone_named, zone_names
 
 
 class _Between(click.IntRange):
@@ -45,6 +47,14 @@ def _ids(text: str) -> tuple[str, ...]:
     return () if text == "none" else tuple(dict.fromkeys(text.replace(",", " ").split()))
 
 
+def _zone(text: str) -> ZoneInfo:
+    if text not in zone_names():
+        raise ValueError(
+            f"{unknown('time zone', text, zone_names())} Give an IANA name, such as Europe/Oslo."
+        )
+    return zone_named(text)
+
+
 def _user_data_dir() -> Path:
     try:
         return platformdirs.user_data_path("yatzy")
@@ -66,6 +76,7 @@ class Settings:
     custom_cache_mb: int = _setting(_Between(32, 1000), 48)
     daily_secret: str | None = _setting(parse_secret, repr=False)
     require_daily_secret: bool = _setting(click.BOOL, False)
+    daily_zone: ZoneInfo | None = _setting(_zone)
     operator_token: str | None = _setting(parse_secret, repr=False)
     host: str = _setting(str, "127.0.0.1")
     port: int = _setting(_Between(1, 65535), 8000)

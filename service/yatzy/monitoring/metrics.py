@@ -15,7 +15,7 @@ from yatzy.loading.table_file import CHECKSUM_BYTES
 from yatzy.monitoring import logs
 from yatzy.monitoring.counts import Counts
 from yatzy.play.engine import Engine
-from yatzy.play.strategies import STRATEGIES
+from yatzy.play.strategies import SKILL, STRATEGIES
 from yatzy.rules.ruleset import RuleSet
 
 UNMATCHED = "unmatched"
@@ -33,7 +33,7 @@ class Metrics(Collector):
         self._requests = Counts(route=routes, method=(*_METHODS, "other"), status=statuses)
         self._errors = Counts(route=routes, code=Code)
         self._durations, self._seconds = Counts(route=routes, le=_BUCKETS), Counts(route=routes)
-        self._uses = Counts(ruleset=(*engines, CUSTOM), strategy=(*STRATEGIES, "none"))
+        self._uses = Counts(ruleset=(*engines, CUSTOM), strategy=(*STRATEGIES, SKILL, "none"))
         self.shed = Counts(work=("simulation", "batch", "endgame", "ruleset", "transfer"))
         self.custom_solves = Counts()
 

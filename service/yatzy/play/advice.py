@@ -9,9 +9,11 @@ import numpy as np
 from msgspec import Struct
 from msgspec.structs import replace
 
+from yatzy.play.choice import FLAWLESS
 from yatzy.play.computer import Computer
 from yatzy.play.positions import PLACES, POSITION
 from yatzy.play.rating import TYPE_CODES, Rated, rate_positions
+from yatzy.play.strategies import Strength
 from yatzy.rules.dice import Faces
 from yatzy.rules.game import Hold, Score
 from yatzy.solver.lattice import FACES_OF
@@ -19,6 +21,7 @@ from yatzy.solver.moves import SCORE
 from yatzy.solver.workspace import MAX_MOVES
 
 _AT_ONCE = 64  # positions
+_UNKNOWN = (None,) * _AT_ONCE * (1 + MAX_MOVES)
 
 
 class Ending(Struct, frozen=True, gc=False):
@@ -58,6 +61,9 @@ class Advice(Struct, frozen=True, gc=False, omit_defaults=True):
 
     best: RatedMove
     options: tuple[RatedMove, ...]  # best first; none without a table
+    extra_roll_value: (
+        float | None
+    )  # what one more roll is worth here, if there is a table and one can be bought
     chance: float | None = None  # of reaching the goal, if there is one
     exact: bool | None = None  # whether that is the true optimum
 
@@ -83,19 +89,22 @@ class _OfThread(threading.local):
 _this_thread = _OfThread()
 
 
-def advise(computer: Computer, strategy: str, position: bytes, limit: int) -> Advice:
+def advise(computer: Computer, strength: Strength, position: bytes, limit: int) -> Advice:
     """For a packed position with an unfinished card."""
-    moves = _rate(computer, strategy, position, 1, limit)
-    return Advice(moves.pop(0), tuple(moves))
+    moves, extra_roll_values = _rate(computer, strength, position, 1, limit)
+    return Advice(moves.pop(0), tuple(moves), extra_roll_values[0])
 
 
-def advise_many(computer: Computer, strategy: str, positions: Sequence[bytes], limit: int) -> list[Advice]:
-    computer.strategy(strategy)  # refused if unavailable, even with no positions
+def advise_many(
+    computer: Computer, strength: Strength, positions: Sequence[bytes], limit: int
+) -> list[Advice]:
+    computer.strategy(strength)  # refused if unavailable, even with no positions
     advice = []
     for packed, count in _in_chunks(positions):
-        moves, at = tuple(_rate(computer, strategy, packed, count, limit)), 0
+        listed, extra_roll_values = _rate(computer, strength, packed, count, limit)
+        moves, at = tuple(listed), 0
         for options in _this_thread.buffers.positions["options"][:count].tolist():
-            advice.append(Advice(moves[at], moves[at + 1 : at + 1 + options]))
+            advice.append(Advice(moves[at], moves[at + 1 : at + 1 + options], extra_roll_values[at]))
             at += 1 + options
     return advice
 
@@ -103,14 +112,14 @@ def advise_many(computer: Computer, strategy: str, positions: Sequence[bytes], l
 def rate_played(computer: Computer, positions: Sequence[bytes]) -> Iterator[tuple[RatedMove, RatedMove]]:
     """For packed positions that have their `move`: that move, and the best."""
     for packed, count in _in_chunks(positions):
-        moves = _rate(computer, "optimal", packed, count, 1)
+        moves, _ = _rate(computer, "optimal", packed, count, 1)
         yield from zip(moves[::2], moves[1::2], strict=True)
 
 
-def rate_every_move(computer: Computer, position: bytes) -> tuple[list[int], list[RatedMove]]:
-    """For a packed position that has its `move`: that move and then all of them, and their numbers."""
-    moves = _rate(computer, "optimal", position, 1, MAX_MOVES)
-    return _this_thread.buffers.columns[0][: len(moves)].tolist(), moves
+def advise_on_every_move(computer: Computer, position: bytes) -> tuple[Advice, list[int]]:
+    """For a packed position that has its `move` as `best`. Also the numbers of that and of the options."""
+    advice = advise(computer, "optimal", position, MAX_MOVES)
+    return advice, _this_thread.buffers.columns[0][: 1 + len(advice.options)].tolist()
 
 
 def _in_chunks(positions: Sequence[bytes]) -> Iterator[tuple[bytes, int]]:
@@ -119,18 +128,23 @@ def _in_chunks(positions: Sequence[bytes]) -> Iterator[tuple[bytes, int]]:
         yield b"".join(chunk), len(chunk)
 
 
-def _rate(computer: Computer, name: str, packed: bytes, count: int, limit: int) -> list[RatedMove]:
-    """For each position in turn: its `move` or else the strategy's, and then its options."""
-    buffers, strategy = _this_thread.buffers, computer.strategy(name)
+def _rate(
+    computer: Computer, strength: Strength, packed: bytes, count: int, limit: int
+) -> tuple[list[RatedMove], Sequence[float | None]]:
+    """For each position in turn: its `move` or else the strategy's, and then its options.
+
+    Beside each position's first move stands its `extra_roll_value`, until the next call.
+    """
+    buffers, strategy, may_buy = _this_thread.buffers, computer.strategy(strength), computer.rules.sells_rolls
     buffers.position_bytes[: len(packed)] = packed
     positions, out, exact = buffers.positions, buffers.rated, strategy.table if strategy.is_exact else None
+    temper = strategy.temper
     if not exact:  # the guess only chooses, which leaves each position's `move` for the exact table to rate
-        written = computer.run(rate_positions, strategy.table, strategy.margin, positions, count, 0, out)
-        exact = computer.table
+        written = computer.run(rate_positions, strategy.table, temper, positions, count, 0, False, out)
+        exact, temper = computer.table, FLAWLESS
     if exact:
-        margin = strategy.margin if strategy.is_exact else 0.0
-        written = computer.run(rate_positions, exact, margin, positions, count, limit, out)
-    numbers, details, scores, losses = buffers.columns
+        written = computer.run(rate_positions, exact, temper, positions, count, limit, may_buy, out)
+    numbers, details, scores, losses, extra_roll_values = buffers.columns
     scored_in = computer.scored_in
     moves: list[RatedMove] = [
         RatedHold(PLACES[detail], FACES_OF[move], expected, loss)
@@ -138,4 +152,6 @@ def _rate(computer: Computer, name: str, packed: bytes, count: int, limit: int) 
         else RatedScore(scored_in[move], detail, expected, loss)
         for move, detail, expected, loss in zip(numbers[:written], details, scores, losses)  # noqa: B905
     ]
-    return moves if exact else [replace(move, expected_score=None, loss=None) for move in moves]
+    if exact:
+        return moves, extra_roll_values if may_buy else _UNKNOWN
+    return [replace(move, expected_score=None, loss=None) for move in moves], _UNKNOWN

@@ -10,12 +10,13 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from yatzy.play.beginner import INSTINCT, NO_INSTINCT, beginners_choice, lapses_here
 from yatzy.play.positions import seat_next
 from yatzy.play.temptation import most_tempting
 from yatzy.solver.chances import CHANCES, NO_CHANCES, Chances
 from yatzy.solver.compiled import Rules
 from yatzy.solver.goal import OUTLOOK, value_outcomes_for_goal
-from yatzy.solver.jit import Array, array, f32, i64, inlined, routine, u64
+from yatzy.solver.jit import Array, Record, array, f32, i64, inlined, routine, u64
 from yatzy.solver.lanes import LANES, as_bits, load, lowest_bit
 from yatzy.solver.mean import value_outcomes
 from yatzy.solver.moves import list_moves
@@ -37,6 +38,20 @@ class Goals(NamedTuple):
 
 GOALS = numba.types.NamedTuple([CHANCES, array(OUTLOOK, 2), numba.float64], Goals)
 NO_GOALS = Goals(NO_CHANCES, np.zeros((0, 0), OUTLOOK), np.inf)
+
+
+class Temper(NamedTuple):
+    """How a player strays from the best move."""
+
+    margin: float = 0.0  # the most expected points that it will give up
+    # For a skill
+    lapses: Array = np.zeros(0)  # the share of positions that it plays like a beginner: one, or one by game
+    instinct: Array = NO_INSTINCT
+
+
+TEMPER = numba.types.NamedTuple([numba.float64, array("f8"), array(INSTINCT)], Temper)
+FLAWLESS = Temper()
+_LEAST_MARGIN = 1 / 4  # of a beginner's: what is left as the lapses run out, so that experts never blunder
 
 
 def shown(chance: float) -> float:
@@ -124,9 +139,16 @@ def first_best(work: Workspace, highest: float) -> int:
 
 @inlined
 def choose(
-    rules: Rules, work: Workspace, lane: int, roll: int, count: int, highest: float, margin: float
+    rules: Rules, work: Workspace, temper: Temper, position: Record, count: int, highest: float
 ) -> int:
-    """A strategy's move, among those that are listed."""
-    if margin:
-        return most_tempting(rules, work, lane, roll, count, highest, margin)
+    """A player's move, among those that are listed for the position's `lane` and `roll`."""
+    lane, roll = i64(position.lane), i64(position.roll)
+    if len(temper.lapses):
+        lapses = temper.lapses[min(position.game, len(temper.lapses) - 1)]
+        if lapses_here(rules, work, lane, roll, i64(position.rolls_left), lapses):
+            index = beginners_choice(rules, work, temper.instinct[0], lane, roll, count)
+            if work.values[index] >= highest - temper.margin * (_LEAST_MARGIN + (1 - _LEAST_MARGIN) * lapses):
+                return i64(work.moves[index])
+    elif temper.margin:
+        return most_tempting(rules, work, lane, roll, count, highest, temper.margin)
     return first_best(work, highest)

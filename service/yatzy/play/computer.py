@@ -1,13 +1,22 @@
 """The computer for one rule set. It owns all that is derived from the rules, so dropping it frees that."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from yatzy.errors import Code, Refusal
-from yatzy.play.choice import Goals
-from yatzy.play.strategies import MARGINS, STRATEGIES, WITHOUT_TABLE, Strategy, guess, require_strategy
+from yatzy.play.choice import Goals, Temper
+from yatzy.play.strategies import (
+    MARGINS,
+    STRATEGIES,
+    WITHOUT_TABLE,
+    Strategy,
+    Strength,
+    beginner,
+    guess,
+    lapses_at,
+)
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import Chances, ChanceTable
 from yatzy.solver.compiled import CompiledRules
@@ -42,8 +51,10 @@ class Computer:
         self.scored_in = {
             SCORE + number: ids[each.category] for each, number in compiled.outcome_number.items()
         }
-        self._strategies: dict[str, Strategy] = {}
+        self.recent: dict[object, Any] = {}  # what was worked out for the days that were last asked about
+        self._strategies: dict[Strength, Strategy] = {}
         self._guess = cache(lambda: guess(compiled).read_only())
+        self._beginner = cache(lambda: beginner(compiled))
 
     def with_table(self, table: Table) -> "Computer":
         """One for the rest of a game, whose table may have only the rows for that."""
@@ -70,13 +81,19 @@ class Computer:
     def strategies(self) -> tuple[str, ...]:
         return STRATEGIES if self.table else WITHOUT_TABLE
 
-    def strategy(self, name: str) -> Strategy:
-        require_strategy(name)
-        if name not in self._strategies or (self._is_lost and self._is_lost()):
-            is_exact = name not in WITHOUT_TABLE
-            table = self.require_table(name, "strategy") if is_exact else self._guess()
-            self._strategies[name] = Strategy(table, MARGINS[name], is_exact)
-        return self._strategies[name]
+    def strategy(self, strength: Strength) -> Strategy:
+        if strength not in self._strategies or (self._is_lost and self._is_lost()):
+            if not isinstance(strength, str):
+                return self.skilled([strength])
+            is_exact = strength not in WITHOUT_TABLE
+            table = self.require_table(strength, "strategy") if is_exact else self._guess()
+            self._strategies[strength] = Strategy(table, Temper(MARGINS[strength]), is_exact)
+        return self._strategies[strength]
+
+    def skilled(self, skills: Sequence[float]) -> Strategy:
+        """With one skill for all games, or one for each."""
+        table = self.require_table("A skill", "skill")
+        return Strategy(table, self._beginner()._replace(lapses=lapses_at(self.rules, skills)), is_exact=True)
 
     def run(self, kernel: Kernel, table: Table, *arguments: Any) -> Any:
         """Call `kernel(rules, workspace, table, ...)`. That is refused if the file changes meanwhile."""
@@ -111,8 +128,9 @@ class Computer:
             raise Refusal(Code.STRATEGY_UNAVAILABLE, "The chance table changed while it was read. Try again.")
 
     def expected_score(self, card: Scorecard) -> float | None:
-        if not (table := self.table):
-            return None
-        expected = table.expected_score(self.compiled, card)
+        return self.require_expected_score(card) if self.table else None
+
+    def require_expected_score(self, card: Scorecard) -> float:
+        expected = self.require_table("This request").expected_score(self.compiled, card)
         self.require_table("This request")  # in case its file changed just now
         return round(expected, 4)

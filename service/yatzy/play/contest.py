@@ -12,7 +12,7 @@ from yatzy.play.dealing import deals
 from yatzy.play.games import Games
 from yatzy.play.outlooks import outlook_of_target
 from yatzy.play.positions import Start
-from yatzy.play.strategies import slack_of
+from yatzy.play.strategies import Strength, slack_of
 from yatzy.solver.chance_build import solve_chances
 from yatzy.solver.chances import Chances
 from yatzy.solver.goal import OUTLOOK
@@ -32,7 +32,7 @@ def _tally(faces: Array) -> Array:
 class Seat(NamedTuple):
     """A player who has been checked. It plays for a `target`, to beat some `rivals`, or else for the mean."""
 
-    strategy: str
+    strength: Strength
     start: Start
     target: int | None
     rivals: tuple[int, ...]  # their seats
@@ -51,12 +51,12 @@ class Contest:
         self._computer, self._seats, self._count = computer, seats, count
         self._endgame, self._solved = endgame, set(range(len(seats)) if endgame else ())
         self._watched = {each for i, seat in enumerate(seats) if seat.has_goal for each in (i, *seat.rivals)}
-        self.games = [Games(computer, seat.strategy, seat.start, count) for seat in seats]
+        self.games = [Games(computer, computer.strategy(seat.strength), seat.start, count) for seat in seats]
         self.turns_by_outcome = np.zeros((len(seats), len(computer.rules.outcomes)), np.int64)
         self._served_winner = np.full(count, _NOBODY, np.int8)  # by game
 
     def play(self, seed: str, first_game: int) -> None:
-        dealers = [deals(f"{seed}:{i}", seat.start.card, first_game) for i, seat in enumerate(self._seats)]
+        dealers = [deals(f"{seed}:{i}", seat.start, first_game) for i, seat in enumerate(self._seats)]
         while any(games.turns_left for games in self.games):
             for number, (games, counts) in enumerate(zip(self.games, self.turns_by_outcome, strict=True)):
                 if games.turns_left:
@@ -80,7 +80,7 @@ class Contest:
 
     def _goals(self, number: int) -> Goals:
         seat = self._seats[number]
-        slack = slack_of(seat.strategy, self.games[number].turns_left)
+        slack = slack_of(seat.strength, self.games[number].turns_left)
         if not seat.has_goal or slack == inf or not (chances := self._chances({number, *seat.rivals})):
             return NO_GOALS
         if seat.target is not None:

@@ -9,20 +9,11 @@ from numba import int64, uint64
 from numpy.typing import NDArray
 
 from yatzy.play.games import Deal
-from yatzy.play.positions import POSITION
-from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.jit import Array, array, i64, inlined, kernel, u64
+from yatzy.play.mixing import split_mix
+from yatzy.play.positions import POSITION, Start
+from yatzy.solver.jit import Array, array, i64, kernel, u64
 
 _FRACTION_BITS = 60
-
-
-@inlined
-def _split_mix(key: int, index: int) -> int:
-    """SplitMix64, which can be entered anywhere."""
-    bits = key + u64(index) * u64(0x9E3779B97F4A7C15)
-    bits = (bits ^ bits >> u64(30)) * u64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ bits >> u64(27)) * u64(0x94D049BB133111EB)
-    return bits ^ bits >> u64(31)
 
 
 @kernel(uint64, int64, int64, array(POSITION), array("i8", 2))
@@ -30,7 +21,7 @@ def deal(key: int, first: int, rolls_a_game: int, positions: Array, dice: Array)
     """Fill `dice[roll, index]` with six packed dice."""
     for roll in range(len(dice)):
         for index in range(len(positions)):
-            bits = _split_mix(key, first + positions[index].game * rolls_a_game + roll)
+            bits = split_mix(key, first + positions[index].game * rolls_a_game + roll)
             fraction, faces = i64(bits >> u64(64 - _FRACTION_BITS)), 0
             for place in range(6):  # its leading base-6 digits
                 fraction *= 6
@@ -45,10 +36,10 @@ def _dealt(key: int, first: int, rolls_a_game: int, positions: Array) -> NDArray
     return dice
 
 
-def deals(stream: str, card: Scorecard, first_game: int = 0) -> Iterator[Deal]:
+def deals(stream: str, start: Start, first_game: int = 0) -> Iterator[Deal]:
     """One for each turn that is left on the card."""
-    key = int.from_bytes(hashlib.sha256(stream.encode()).digest()[:8])
-    rolls_a_turn = card.saved_rolls + card.rules.most_rolls(max(0, card.turns_left - 1))
+    card, key = start.card, int.from_bytes(hashlib.sha256(stream.encode()).digest()[:8])
+    rolls_a_turn = start.extra_rolls + card.saved_rolls + card.rules.most_rolls(max(0, card.turns_left - 1))
     rolls_a_game = card.turns_left * rolls_a_turn
     for played in range(card.turns_left):
         yield partial(_dealt, key, first_game * rolls_a_game + played * rolls_a_turn, rolls_a_game)

@@ -1,5 +1,6 @@
-"""The public Python API. The HTTP endpoints call it too, but for simulations in steps and the daily."""
+"""The public Python API. The HTTP endpoints call it too, but for work that they do in steps."""
 
+import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NoReturn, TypeAlias
 
@@ -8,13 +9,17 @@ from numpy.typing import NDArray
 
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
-from yatzy.play.choice import NO_GOALS
 from yatzy.play.computer import Computer
+from yatzy.play.daily.dealer import DEFAULT_SERIES, Daily, Dealer
 from yatzy.play.declarations import Declaration, rate_declarations
 from yatzy.play.explanation import explain as with_outcomes
-from yatzy.play.foresight import Prospect, goals_of_strategy, prospect
+from yatzy.play.foresight import Prospect, goals_of_strength, prospect
 from yatzy.play.games import ComputerTurn, computer_turn
 from yatzy.play.goal_advice import advise_for_goal, declare_for_goal
+from yatzy.play.matches import stored
+from yatzy.play.matches.hosting import MatchState, open_match, resume_match
+from yatzy.play.matches.referee import Action
+from yatzy.play.matches.terms import MatchPlayer, dice_of
 from yatzy.play.odds import with_odds
 from yatzy.play.positions import Start, pack_position
 from yatzy.play.replay import replay
@@ -22,6 +27,7 @@ from yatzy.play.review import Review, review
 from yatzy.play.seeds import as_seed, schedule, seed_or_new
 from yatzy.play.simulation import Player, Simulator
 from yatzy.play.statistics import Simulation
+from yatzy.play.strategies import as_strength
 from yatzy.rules import faults
 from yatzy.rules.dice import Dice, as_dice
 from yatzy.rules.game import Turn
@@ -83,11 +89,12 @@ class Engine:
         scorecard: Scorecard | None = None,
         *,
         declared: str | None = None,
+        extra_rolls: int = 0,
         target: int | None = None,
         opponents: Opponents = (),
     ) -> Position:
         """A moment after a roll, for `advise_batch`."""
-        return Position(self._own(scorecard), dice, rolls_left, declared, target, opponents)  # type: ignore[arg-type]
+        return Position(self._own(scorecard), dice, rolls_left, declared, extra_rolls, target, opponents)  # type: ignore[arg-type]
 
     def categories(
         self,
@@ -96,6 +103,7 @@ class Engine:
         *,
         declared: str | None = None,
         rolls_left: int | None = None,
+        extra_rolls: int = 0,
         odds: bool = False,
     ) -> tuple[CategoryOption, ...]:
         """Every category with the points that the dice earn there, and whether they may go there.
@@ -104,7 +112,8 @@ class Engine:
         """
         if odds and rolls_left is None:
             raise invalid("This field is required with `odds`.", "rolls_left")
-        position = self.position(dice, self._rolls_left(rolls_left), scorecard, declared=declared)
+        left = self._rolls_left(rolls_left)
+        position = self.position(dice, left, scorecard, declared=declared, extra_rolls=extra_rolls)
         return with_odds(self.computer, position) if odds else position.categories()
 
     def score(
@@ -115,11 +124,15 @@ class Engine:
         *,
         rolls_left: int | None = None,
         declared: str | None = None,
+        extra_rolls: int = 0,
     ) -> ScoreResult:
         """End a turn. Where unused rolls are saved or hands are served, `rolls_left` is required."""
         if rolls_left is None and self.rules.saving:
             raise invalid(f"{self.rules.label} saves unused rolls, so this field is required.", "rolls_left")
-        return self.position(dice, self._rolls_left(rolls_left), scorecard, declared=declared).score(category)
+        left = self._rolls_left(rolls_left)
+        return self.position(dice, left, scorecard, declared=declared, extra_rolls=extra_rolls).score(
+            category
+        )
 
     def expected_score(self, scorecard: Scorecard | None = None) -> float | None:
         """The mean final total from a card between turns, under optimal play. None without a table."""
@@ -141,7 +154,9 @@ class Engine:
         scorecard: Scorecard | None = None,
         *,
         declared: str | None = None,
-        strategy: str = "optimal",
+        extra_rolls: int = 0,
+        strategy: str | None = None,
+        skill: float | None = None,
         limit: int | None = None,
         explain: bool = False,
         target: int | None = None,
@@ -149,27 +164,32 @@ class Engine:
     ) -> Advice:
         """The strategy's move, and up to `limit` options. With `explain`, holds say where they lead."""
         computer, card = self.computer, self._own(scorecard)
-        rolled, left = check_position(card, dice, rolls_left, declared)
+        rolled, left, bought = check_position(card, dice, rolls_left, declared, extra_rolls)
+        strength = "optimal" if strategy is None and skill is None else as_strength(strategy, skill)
         card.require_unfinished()
         if (target is not None or opponents is not None) and (goal := as_goal(self.rules, target, opponents)):
-            position = Position(card, rolled, left, declared)
-            return advise_for_goal(computer, strategy, position, goal, _limit(limit), explain)
+            position = Position(card, rolled, left, declared, bought)
+            return advise_for_goal(computer, strength, position, goal, _limit(limit), explain)
         if explain:  # refused first, since another strategy would not help
             computer.require_table("explain", "explain")
-        advice = advise(computer, strategy, pack_position(card, rolled, left, declared), _limit(limit))
-        return with_outcomes(computer, Position(card, rolled, left, declared), advice) if explain else advice
+        advice = advise(
+            computer, strength, pack_position(card, rolled, left, declared, bought), _limit(limit)
+        )
+        if explain:
+            return with_outcomes(computer, Position(card, rolled, left, declared, bought), advice)
+        return advice
 
     def advise_batch(
-        self, positions: Iterable[Position], *, strategy: str = "optimal", limit: int | None = 1
+        self,
+        positions: Iterable[Position],
+        *,
+        strategy: str | None = None,
+        skill: float | None = None,
+        limit: int | None = 1,
     ) -> list[Advice]:
         """The same answers as `advise` gives one by one, several times faster."""
-        computer, listed, packed, with_goals = (
-            self.computer,
-            _listed(positions, Position, "positions"),
-            [],
-            [],
-        )
-        for index, position in enumerate(listed):
+        computer, strength, packed, with_goals = self.computer, as_strength(strategy, skill), [], []
+        for index, position in enumerate(_listed(positions, Position, "positions")):
             try:
                 self._own(position.scorecard).require_unfinished()
             except Refusal as refusal:
@@ -177,12 +197,12 @@ class Engine:
             if (position.target is not None or position.opponents) and (goal := position.goal):
                 with_goals.append((index, position, goal))
             else:
-                card = position.scorecard
-                packed.append(pack_position(card, position.dice, position.rolls_left, position.declared))
+                card, dice, left = position.scorecard, position.dice, position.rolls_left
+                packed.append(pack_position(card, dice, left, position.declared, position.extra_rolls))
         limit = _limit(limit)
-        advice = advise_many(computer, strategy, packed, limit) if packed or not with_goals else []
+        advice = advise_many(computer, strength, packed, limit) if packed or not with_goals else []
         for index, position, goal in with_goals:
-            advice.insert(index, advise_for_goal(computer, strategy, position, goal, limit))
+            advice.insert(index, advise_for_goal(computer, strength, position, goal, limit))
         return advice
 
     def declaration(
@@ -205,16 +225,17 @@ class Engine:
             return declare_for_goal(self.computer, start, goal)
         return Declaration(rate_declarations(self.computer, [start])[0])
 
-    def dice(self, seed: str) -> list[list[Dice]]:
+    def dice(self, seed: str, *, extra_rolls: int = 0) -> list[list[Dice]]:
         """Every roll that a game with this seed can have, by turn. A die takes the face at its place."""
-        return schedule(self.rules, as_seed(seed))
+        return schedule(self.rules, as_seed(seed), self.rules.as_extra_rolls(extra_rolls))
 
     def computer_turn(
         self,
         scorecard: Scorecard | None = None,
         *,
         seed: str | None = None,
-        strategy: str = "optimal",
+        strategy: str | None = None,
+        skill: float | None = None,
         declared: str | None = None,
         target: int | None = None,
         opponents: Opponents = None,
@@ -222,16 +243,45 @@ class Engine:
         """Play the card's next turn with the seed's dice, or a new seed's."""
         start, seed = Start.between_turns(self._own(scorecard), declared), seed_or_new(seed)
         start.card.require_unfinished()
-        computer, goals = self.computer, NO_GOALS
-        if goal := as_goal(self.rules, target, opponents):
-            computer, goals = goals_of_strategy(computer, strategy, start.card, goal)
-        return computer_turn(computer, strategy, start, seed, goals)
+        strength, goal = as_strength(strategy, skill), as_goal(self.rules, target, opponents)
+        computer, goals = goals_of_strength(self.computer, strength, start.card, goal)
+        return ComputerTurn.of(computer_turn(computer, strength, start, seed, goals), seed)
 
-    def review(self, turns: Iterable[Turn], *, seed: str | None = None) -> Review:
-        """Each roll's luck and each move's loss, in a whole or partial game. A seed's dice are checked."""
-        if not np.iterable(turns):
-            raise invalid("Must be a list.", "turns")
-        return review(self.computer, replay(self.rules, turns, None if seed is None else as_seed(seed)))
+    def match(
+        self,
+        players: Sequence[MatchPlayer] = (MatchPlayer(),),
+        *,
+        seed: str | None = None,
+        physical: bool = False,
+        hints: bool = False,
+        target: int | None = None,
+        max_extra_rolls: int | None = None,
+    ) -> MatchState:
+        """Begin a match, with the seed's dice, a new seed's or real ones. Computers move by themselves."""
+        source = dice_of(seed, physical)
+        return open_match(
+            self.computer, players, source, hints=hints, target=target, max_extra_rolls=max_extra_rolls
+        )
+
+    def act(
+        self, match: str, action: Action | None = None, *, player: int | None = None, hints: bool = False
+    ) -> MatchState:
+        """The match after an action, if any. With `player`, it is refused unless it is theirs to make."""
+        return resume_match(self.computer, stored.unpack(match), action, player, hints)
+
+    def daily(self, secret: str, date: datetime.date | str, series: str = DEFAULT_SERIES) -> Daily:
+        """A day's challenge, as a server with this YATZY_DAILY_SECRET deals it. Every date is open."""
+        if not isinstance(secret, str):
+            raise invalid("Must be a string.", "secret")
+        return Daily(self.computer, Dealer(secret), date, series)
+
+    def review(
+        self, turns: Iterable[Turn], scorecard: Scorecard | None = None, *, seed: str | None = None
+    ) -> Review:
+        """Each roll's luck and each move's loss, in turns that follow the card. A seed's dice are checked."""
+        return review(
+            self.computer, replay(self._own(scorecard), turns, None if seed is None else as_seed(seed))
+        )
 
     def simulate(
         self,

@@ -68,8 +68,8 @@ def _sample_curve(computer: Computer, player: Unsolved, count: int) -> NDArray[n
     the games are weighted to match it, which removes most of the sample's error.
     """
     start, expected = player
-    games = Games(computer, computer.strategies[0], start, count)
-    for deal in deals("estimate", start.card):
+    games = Games(computer, computer.strategy(computer.strategies[0]), start, count)
+    for deal in deals("estimate", start):
         games.play_turn(deal)
     totals, weights = games.positions["total"], np.ones(count)
     if expected is not None and (variance := totals.var()):

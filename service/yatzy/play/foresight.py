@@ -1,8 +1,10 @@
 """Where the chances for a goal come from: the chance table, else an endgame, else an estimate."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
 from msgspec import Struct
 
 from yatzy.play.choice import NO_GOALS, Goals, shown
@@ -11,10 +13,10 @@ from yatzy.play.endgames import endgame_work, plan_for, solve_if_small, solve_pl
 from yatzy.play.estimates import Unsolved, can_estimate, estimate_chance, estimate_outlooks
 from yatzy.play.outlooks import chance_against, outlook_of_target, outlooks_of, reply_of, weigh_turn
 from yatzy.play.positions import Start, as_array
-from yatzy.play.strategies import slack_of
+from yatzy.play.strategies import Strength, slack_of
 from yatzy.rules.goal import Goal
 from yatzy.rules.scorecard import Scorecard
-from yatzy.solver.chances import Chances
+from yatzy.solver.chances import NO_CHANCES, Chances
 
 
 class Prospect(Struct, frozen=True):
@@ -99,12 +101,39 @@ def goal_work(computer: Computer, card: Scorecard, goal: Goal) -> float:
     return endgame_work(computer, [card, *goal.opponents])
 
 
-def goals_of_strategy(computer: Computer, name: str, card: Scorecard, goal: Goal) -> tuple[Computer, Goals]:
-    """As far as the strategy heeds the goal in this turn, and the chances are known."""
-    slack = slack_of(name, card.turns_left)
-    if slack < inf and (foresight := foresee(computer, card, goal)):
+def goals_of_strength(
+    computer: Computer, strength: Strength, card: Scorecard, goal: Goal | None
+) -> tuple[Computer, Goals]:
+    """As far as the player heeds the goal in this turn, and the chances are known."""
+    slack = slack_of(strength, card.turns_left)
+    if goal and slack < inf and (foresight := foresee(computer, card, goal)):
         return foresight.computer, foresight.goals._replace(slack=slack)
     return computer, NO_GOALS
+
+
+def strength_work(computer: Computer, strength: Strength, card: Scorecard, goal: Goal | None) -> float:
+    """The `goal_work` of that."""
+    return goal_work(computer, card, goal) if goal and slack_of(strength, card.turns_left) < inf else 0
+
+
+def win_shares(computer: Computer, cards: Sequence[Scorecard]) -> list[float]:
+    """Each card's chance against the others by the model, from one solve or estimate for them all."""
+    if table := computer.chance_table:
+        chances = table.chances
+    elif solved := solve_if_small(computer, cards):
+        _, chances = solved
+    else:
+        chances = NO_CHANCES
+    if chances is NO_CHANCES:
+        chances, outlooks = estimate_outlooks(
+            computer, [Unsolved.of(computer, card) for card in cards], chances
+        )
+    else:
+        outlooks = outlooks_of(cards, chances, computer.compiled.layout)
+    seats = np.arange(len(cards))
+    shares = [chance_against(chances, outlooks[seats == seat], outlooks[seats != seat]) for seat in seats]
+    computer.require_sound(chances)
+    return shares
 
 
 def prospect(computer: Computer, card: Scorecard, goal: Goal) -> Prospect:

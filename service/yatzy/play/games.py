@@ -4,10 +4,20 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 import numpy as np
-from numba import float64
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
-from yatzy.play.choice import GOALS, NO_GOALS, Goals, choose, list_choices, value_keeps, value_next
+from yatzy.play.choice import (
+    GOALS,
+    NO_GOALS,
+    TEMPER,
+    Goals,
+    Temper,
+    choose,
+    list_choices,
+    value_keeps,
+    value_next,
+)
 from yatzy.play.computer import Computer
 from yatzy.play.declarations import declare
 from yatzy.play.positions import (
@@ -24,8 +34,9 @@ from yatzy.play.positions import (
     state_key,
 )
 from yatzy.play.seeds import turn_dice
+from yatzy.play.strategies import Strategy, Strength
 from yatzy.rules.dice import Dice
-from yatzy.rules.game import Declare, Game, Hold, Score, Turn
+from yatzy.rules.game import Declare, Game, Hold, PlayedTurn, Score, Turn
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard, Totals
 from yatzy.solver.compiled import RULES, Rules
@@ -45,24 +56,29 @@ Deal: TypeAlias = Callable[[Array], NDArray[np.int64]]
 """A turn's packed `dice[roll, index]` for some positions. In their order it suits the cache."""
 
 
-class ComputerTurn(Turn, frozen=True):
+class ComputerTurn(Turn, frozen=True, kw_only=True):
     """The turn that the computer played, and its card afterwards."""
 
+    points: int
     seed: str
     turn: int  # its number, from 1
-    points: int
     scorecard: Scorecard
     totals: Totals
 
+    @classmethod
+    def of(cls, played: PlayedTurn, seed: str) -> "ComputerTurn":
+        card, record = played.after, asdict(played.record)
+        return cls(**record, seed=seed, turn=len(card.scores), scorecard=card, totals=card.totals)
+
 
 @inlined
-def _next_move(rules: Rules, work: Workspace, position: Record, margin: float, slack: float) -> int:
-    """The strategy's move. It is noted in `policy` for other games in the same state with the same roll."""
+def _next_move(rules: Rules, work: Workspace, position: Record, temper: Temper, slack: float) -> int:
+    """The strategy's move. `policy` notes it for other games with the same state, roll and temper."""
     lane, roll, rolls_left = i64(position.lane), i64(position.roll), i64(position.rolls_left)
     noted = work.policy[u64(rolls_left), u64(roll)]
-    if noted[u64(lane)] == _NOT_CHOSEN:
+    if noted[u64(lane)] == _NOT_CHOSEN or len(temper.lapses) > 1:
         count, highest = list_choices(rules, work, lane, roll, rolls_left, slack)
-        noted[u64(lane)] = choose(rules, work, lane, roll, count, highest, margin)
+        noted[u64(lane)] = choose(rules, work, temper, position, count, highest)
     return i64(noted[u64(lane)])
 
 
@@ -79,14 +95,14 @@ def _end_turn(rules: Rules, position: Record) -> None:
     position.filled |= only(i64(outcome.category))
     position.armed |= outcome.arms
     position.rolls_left = rules.rolls - 1 + rules.saved[u64(position.rolls_left)]
-    position.upper_total, position.declared = upper, UNDECIDED
+    position.upper_total, position.declared, position.extra_rolls = upper, UNDECIDED, 0
 
 
 @inlined
 def _play_together(
     rules: Rules,
     work: Workspace,
-    margin: float,
+    temper: Temper,
     slack: float,
     positions: Array,
     dice: Array,
@@ -102,7 +118,7 @@ def _play_together(
         for index in which:
             position = positions[index]
             if not is_score(position.move):
-                position.move = _next_move(rules, work, position, margin, slack)
+                position.move = _next_move(rules, work, position, temper, slack)
         for index in which:
             position = positions[index]
             if is_score(position.move):
@@ -118,22 +134,22 @@ def _play_together(
 
 
 @kernel(
-    array(RULES), array(WORKSPACE), TABLE, GOALS, float64, array(POSITION), array("i8", 2), array("u1", 2)
+    array(RULES), array(WORKSPACE), TABLE, GOALS, TEMPER, array(POSITION), array("i8", 2), array("u1", 2)
 )  # fmt: skip
 def play_turns(
-    record: Array, workspace: Array, table: Table, goals: Goals, margin: float,
+    record: Array, workspace: Array, table: Table, goals: Goals, temper: Temper,
     positions: Array, dice: Array, held_places: Array,
 ) -> None:  # fmt: skip
     rules, work, first = record[0], workspace[0], i64(0)
     while first < len(positions):
         end, rolls_left = value_next(rules, table, goals, work, positions, first)
-        value_keeps(rules, work, rolls_left, margin, goals.slack)
+        value_keeps(rules, work, rolls_left, temper.margin, goals.slack)
         for left in range(u64(rolls_left + 1)):
             for roll in span(rules.roll_nodes):
                 work.policy[left, roll] = _NOT_CHOSEN
         for start in range(first, end, _TOGETHER):
             which = range(u64(start), u64(min(start + _TOGETHER, end)))
-            _play_together(rules, work, margin, goals.slack, positions, dice, held_places, which)
+            _play_together(rules, work, temper, goals.slack, positions, dice, held_places, which)
         first = end
 
 
@@ -155,7 +171,7 @@ def game_work(rules: RuleSet) -> int:
 class Games:
     """Games that a strategy plays side by side from one start. `positions` has them, in no lasting order."""
 
-    def __init__(self, computer: Computer, strategy: str, start: Start, count: int = 1) -> None:
+    def __init__(self, computer: Computer, strategy: Strategy, start: Start, count: int = 1) -> None:
         self._computer, self._strategy, self._start = computer, strategy, start
         self.turns_left = start.card.turns_left
         self.positions = as_array([start._replace(rolls_left=None).packed()]).repeat(count)
@@ -163,8 +179,7 @@ class Games:
 
     def play_turn(self, deal: Deal, goals: Goals = NO_GOALS) -> NDArray[np.uint8]:
         """Returns the packed places that were held, by roll and in the order of `positions`."""
-        computer = self._computer
-        strategy = computer.strategy(self._strategy)
+        computer, strategy = self._computer, self._strategy
         if self._is_in_mid_turn:
             deal = self._resume(deal)
         if computer.rules.declared_by and self.positions[0]["declared"] == UNDECIDED:
@@ -175,7 +190,7 @@ class Games:
         dice = deal(self.positions)
         held_places = np.empty(dice.shape, np.uint8)
         computer.run_for_goals(
-            play_turns, strategy.table, goals, strategy.margin, self.positions, dice, held_places
+            play_turns, strategy.table, goals, strategy.temper, self.positions, dice, held_places
         )
         self.turns_left -= 1
         return held_places
@@ -189,7 +204,7 @@ class Games:
         start, rolls = self._start, np.zeros(len(self.positions), np.int64)
         if not self._is_in_mid_turn:
             rolls[self.positions["game"]] = deal(self.positions)[0]
-        elif start.rolls_left in (None, start.card.rolls - 1):
+        elif start.rolls_left in (None, start.card.rolls + start.extra_rolls - 1):
             rolls[:] = pack_dice(start.dice)
         return rolls
 
@@ -228,27 +243,28 @@ class Games:
         return totals
 
 
-def _deal_one(rolls: Sequence[Dice]) -> Deal:
-    dice = np.array([*map(pack_dice, rolls)]).reshape(-1, 1)
+def _deal_alike(rolls: Sequence[Dice], games: int = 1) -> Deal:
+    dice = np.array([*map(pack_dice, rolls)]).reshape(-1, 1).repeat(games, axis=1)
     return lambda positions: dice
 
 
-def final_totals(
-    computer: Computer, strategies: Sequence[str], schedule: Sequence[Sequence[Dice]]
-) -> list[int]:
-    """What each strategy scores in a whole game with these dice."""
-    players = [Games(computer, strategy, Start(computer.empty_card)) for strategy in strategies]
-    for deal in map(_deal_one, schedule):
-        for games in players:
-            games.play_turn(deal)
-    return [int(games.totals[0]) for games in players]
+def final_totals(computer: Computer, strategy: Strategy, schedule: Sequence[Sequence[Dice]]) -> list[int]:
+    """What a strategy scores in a whole game with these dice, or what each of its skills does."""
+    count = max(1, len(strategy.temper.lapses))
+    games = Games(computer, strategy, Start(computer.empty_card), count)
+    for rolls in schedule:
+        games.play_turn(_deal_alike(rolls, count))
+    return games.totals.tolist()
 
 
-def computer_turn(computer: Computer, strategy: str, start: Start, seed: str, goals: Goals) -> ComputerTurn:
+def computer_turn(
+    computer: Computer, strength: Strength, start: Start, seed: str, goals: Goals
+) -> PlayedTurn:
     """The kernel decides, and the rules then make its moves."""
     rules, card, number = computer.rules, start.card, len(start.card.scores) + 1
-    rolls, games = turn_dice(rules, seed, number, card.rolls), Games(computer, strategy, start)
-    held_places = games.play_turn(_deal_one(rolls), goals)[:, 0].tolist()
+    rolls = turn_dice(rules, seed, number, card.rolls)
+    games = Games(computer, computer.strategy(strength), start)
+    held_places = games.play_turn(_deal_alike(rolls), goals)[:, 0].tolist()
     outcome = rules.outcomes[games.positions[0]["move"] - SCORE]
     category, game = computer.category_ids[outcome.category], Game(card)
     fresh, held = iter(rolls), iter(held_places)
@@ -259,5 +275,4 @@ def computer_turn(computer: Computer, strategy: str, start: Start, seed: str, go
             game = game.apply(game.throw_of(next(fresh)))
         else:
             game = game.apply(Score(category) if (places := next(held)) == SCORED else Hold(PLACES[places]))
-    after = game.scorecard
-    return ComputerTurn(game.turns[0].rolls, category, seed, number, outcome.points, after, after.totals)
+    return game.turns[0]

@@ -29,6 +29,7 @@ def rate_odds(record: Array, workspace: Array, positions: Array, by_lane: Array,
     _, rolls_left = seat_next(rules, work, positions, i64(0), i64(1))
     armed = i64(position.armed)
     seat_everywhere(work, i64(work.filled[0]), i64(0), armed, i64(work.playable[0]))
+    store(work.extra_rolls, i64(position.extra_rolls))
     roll, is_chance = roll_of(rules, position.dice), (load(LANE_NUMBERS) & 1) != 0
     for first in range(0, 2 * len(out), LANES):
         for number in range(rules.outcome_count):

@@ -31,11 +31,12 @@ _GIVEN = {
     "rolls_left": "b",
     "move": "h",  # as `moves` numbers them
     "declared": "b",
+    "extra_rolls": "b",
 }
 _NOTED = {  # by the kernels
     "lane": "b",
+    "options": "b",  # how many moves were rated
     "roll": "h",  # the node of the dice
-    "options": "h",  # how many moves were rated
     "game": "i",  # its number, among games that are played side by side
 }
 POSITION = np.dtype([*_GIVEN.items(), *_NOTED.items()])
@@ -60,11 +61,20 @@ def pack_dice(dice: Dice) -> int:
 
 
 def pack_position(
-    card: Scorecard, dice: Dice, rolls_left: int, declared: str | None, move: int = UNDECIDED
-) -> bytes:
+    card: Scorecard, dice: Dice, rolls_left: int, declared: str | None,
+    extra_rolls: int = 0, move: int = UNDECIDED,
+) -> bytes:  # fmt: skip
     category = card.rules.index[declared] if declared else UNDECIDED
     return _write(
-        bytes(dice), card.filled, card.total, card.upper_total, card.armed, rolls_left, move, category
+        bytes(dice),
+        card.filled,
+        card.total,
+        card.upper_total,
+        card.armed,
+        rolls_left,
+        move,
+        category,
+        extra_rolls,
     )
 
 
@@ -75,6 +85,7 @@ class Start(NamedTuple):
     dice: Dice = ()
     rolls_left: int | None = None  # all but the first, unless it is given
     declared: str | None = None
+    extra_rolls: int = 0
 
     @classmethod
     def between_turns(cls, card: Scorecard, declared: str | None) -> "Start":
@@ -84,11 +95,13 @@ class Start(NamedTuple):
 
     @classmethod
     def of(cls, position: Position) -> "Start":
-        return cls(position.scorecard, position.dice, position.rolls_left, position.declared)
+        return cls(
+            position.scorecard, position.dice, position.rolls_left, position.declared, position.extra_rolls
+        )
 
     def packed(self) -> bytes:
         rolls_left = self.card.rolls - 1 if self.rolls_left is None else self.rolls_left
-        return pack_position(self.card, self.dice, rolls_left, self.declared)
+        return pack_position(self.card, self.dice, rolls_left, self.declared, self.extra_rolls)
 
 
 def as_array(packed: Iterable[bytes]) -> NDArray[np.void]:
@@ -151,7 +164,7 @@ def seat_next(
     for number in range(first, len(positions)):
         position = positions[u64(number)]
         key = state_key(rules, position)
-        if key != last_key or lanes_each > 1:
+        if key != last_key or lanes_each > 1 or position.extra_rolls != work.extra_rolls[lane]:
             if free == LANES:
                 return number, rolls_left
             lane, free, last_key = free, free + lanes_each, key
@@ -159,5 +172,6 @@ def seat_next(
             playable = first_open(rules.tiers, filled) if declared == UNDECIDED else only(declared)
             for each in range(lane, free):
                 seat(work, each, filled, i64(position.upper_total), i64(position.armed), playable)
+                work.extra_rolls[each] = position.extra_rolls
         position.lane, rolls_left = lane, max(rolls_left, position.rolls_left)
     return len(positions), rolls_left

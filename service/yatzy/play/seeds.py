@@ -23,6 +23,11 @@ def as_seed(value: object) -> str:
     return value
 
 
+def derived(seed: str, purpose: str | int) -> str:
+    """Another seed, whose dice tell nothing of this one's. No seed has a slash, so no roll has this hash."""
+    return hashlib.sha256(f"{seed}/{purpose}".encode()).hexdigest()
+
+
 def roll_dice(seed: str, turn_number: int, roll_number: int, count: int) -> Dice:
     """The lowest base-6 digits of a hash. Turns and rolls count from 1."""
     number = int.from_bytes(hashlib.sha256(f"{seed}:{turn_number}:{roll_number}".encode()).digest())
@@ -34,9 +39,9 @@ def turn_dice(rules: RuleSet, seed: str, turn_number: int, rolls: int) -> list[D
     return [roll_dice(seed, turn_number, number, rules.dice) for number in range(1, rolls + 1)]
 
 
-def schedule(rules: RuleSet, seed: str) -> list[list[Dice]]:
-    """Every roll that a game can have, by turn."""
+def schedule(rules: RuleSet, seed: str, extra_rolls: int = 0) -> list[list[Dice]]:
+    """Every roll that a game can have, by turn, with so many bought in each."""
     return [
-        turn_dice(rules, seed, played + 1, rules.most_rolls(played))
+        turn_dice(rules, seed, played + 1, rules.most_rolls(played) + extra_rolls)
         for played in range(len(rules.categories))
     ]

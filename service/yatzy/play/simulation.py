@@ -17,6 +17,7 @@ from yatzy.play.endgames import solve_if_small
 from yatzy.play.games import game_work
 from yatzy.play.positions import Start
 from yatzy.play.statistics import NOT_KEPT, Simulation, Tally
+from yatzy.play.strategies import as_strength
 from yatzy.rules.position import Position
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
@@ -32,15 +33,18 @@ GOAL_WEIGHT = 9  # a player with a goal takes the work of so many without
 class Player(Struct, frozen=True):
     """A computer, and the card that it plays on from. That is an empty one by default.
 
-    With `dice` and `rolls_left`, it starts in the middle of a turn.
+    It is `optimal`, unless it has another `strategy` or a `skill`. With `dice` and `rolls_left`, it starts in
+    the middle of a turn.
     """
 
-    strategy: str = "optimal"
+    strategy: str | None = None
     scorecard: Scorecard | None = None
     goal: str = "mean"
     dice: Sequence[int] | None = None
     rolls_left: int | None = None
     declared: str | None = None
+    extra_rolls: int = 0
+    skill: float | None = None
 
 
 def require_players(players: object) -> None:
@@ -60,23 +64,29 @@ def may_solve(computer: Computer, players: list[Player]) -> bool:
 
 def _start_of(player: Player, card: Scorecard) -> Start:
     if player.dice is None and player.rolls_left is None:
+        if player.extra_rolls:
+            raise invalid("Only a player with `dice` can have bought rolls.", "extra_rolls")
         return Start.between_turns(card, player.declared)
     if player.rolls_left is None:
         raise invalid("This field is required with `dice`.", "rolls_left")
-    position = Position(card, player.dice, player.rolls_left, player.declared)  # type: ignore[arg-type]
+    position = Position(card, player.dice, player.rolls_left, player.declared, player.extra_rolls)  # type: ignore[arg-type]
     card.require_unfinished()
     return Start.of(position)
 
 
-def _seat(player: Player, card: Scorecard, target: int | None, others: tuple[int, ...]) -> Seat:
-    if not isinstance(player.goal, str) or player.goal not in PLAYER_GOALS:
-        raise invalid(unknown("goal", str(player.goal), PLAYER_GOALS), "goal")
-    if player.goal == "target" and target is None:
-        raise invalid("To play for a target, the simulation needs a `target`.", "goal")
-    if player.goal == "win" and not others:
+def require_goal(goal: object, has_target: bool, has_opponents: bool) -> None:
+    if not isinstance(goal, str) or goal not in PLAYER_GOALS:
+        raise invalid(unknown("goal", str(goal), PLAYER_GOALS), "goal")
+    if goal == "target" and not has_target:
+        raise invalid("To play for a target, the request needs a `target`.", "goal")
+    if goal == "win" and not has_opponents:
         raise invalid("To play to win, there must be another player.", "goal")
+
+
+def _seat(player: Player, card: Scorecard, target: int | None, others: tuple[int, ...]) -> Seat:
+    require_goal(player.goal, target is not None, bool(others))
     own_target, rivals = target if player.goal == "target" else None, others if player.goal == "win" else ()
-    return Seat(player.strategy, _start_of(player, card), own_target, rivals)
+    return Seat(as_strength(player.strategy, player.skill), _start_of(player, card), own_target, rivals)
 
 
 class Simulator:
@@ -100,7 +110,7 @@ class Simulator:
         self._computer, self.solves_endgames = computer, needs_endgame and not self._endgame
         for number, (seat, card) in enumerate(zip(self._seats, cards, strict=True)):
             with within("players", number):  # refused now, and not once the games are under way
-                computer.strategy(seat.strategy)
+                computer.strategy(seat.strength)
                 if computer.rules.declared_by and card.turns_left:
                     computer.require_table(declarations.PURPOSE)
         self._tallies, self._tallying = [*map(Tally, cards)], threading.Lock()
@@ -153,8 +163,10 @@ class Simulator:
     def result(self) -> Simulation:
         kept = [NOT_KEPT] * len(self._seats) if self._totals is None else self._totals
         players = tuple(
-            tally.statistics(player.strategy, player.goal, self._target, totals)
-            for player, tally, totals in zip(self._players, self._tallies, kept, strict=True)
+            tally.statistics(seat.strength, player.goal, self._target, totals)
+            for player, seat, tally, totals in zip(
+                self._players, self._seats, self._tallies, kept, strict=True
+            )
         )
         ties = self._games - sum(tally.games_by_leaders[1] for tally in self._tallies)
         return Simulation(self._computer.rules.id, self._seed, self._games, int(ties) / self._games, players)

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from yatzy.play.strategies import Strength, name_of
 from yatzy.rules.goal import MAX_OPPONENTS
 from yatzy.rules.scorecard import Scorecard
 
@@ -34,7 +35,7 @@ class CategoryStatistics(Struct, frozen=True):
 class PlayerStatistics(Struct, frozen=True, eq=False, omit_defaults=True):
     """How one player fared. Rates are shares of the games, from 0 to 1."""
 
-    strategy: str
+    strategy: str  # or SKILL
     goal: str
     mean: float
     standard_error: float
@@ -46,6 +47,7 @@ class PlayerStatistics(Struct, frozen=True, eq=False, omit_defaults=True):
     win_rate: float  # outright
     win_share: float  # with each shared win split among those who share it
     target_rate: float | None
+    skill: float | None = None
     totals: NDArray[np.int32] = NOT_KEPT  # of each game, in order
 
 
@@ -80,7 +82,7 @@ class Tally:
             self.bonuses += int(np.count_nonzero(upper_totals >= bonus.threshold))
 
     def statistics(
-        self, strategy: str, goal: str, target: int | None, totals: NDArray[np.int32]
+        self, strength: Strength, goal: str, target: int | None, totals: NDArray[np.int32]
     ) -> PlayerStatistics:
         counts = self.games_by_total
         games, at_most = int(counts.sum()), np.cumsum(counts) * 100
@@ -89,7 +91,8 @@ class Tally:
         std_dev = ((games * squares - total**2) / (games * max(1, games - 1))) ** 0.5
         wins = self.games_by_leaders[1:].tolist()
         return PlayerStatistics(
-            strategy=strategy,
+            strategy=name_of(strength),
+            skill=None if isinstance(strength, str) else strength,
             goal=goal,
             mean=round(total / games, 4),
             standard_error=round(std_dev / games**0.5, 4),

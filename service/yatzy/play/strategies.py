@@ -1,18 +1,25 @@
-"""The four strengths of computer. Each is data for the one chooser.
+"""The strengths of computer: four strategies, and a dial of skill. Each is data for the one chooser.
 
 `optimal` plays the best move by the exact table, and `classic` the best by a table that it guesses from
 the rules. `greedy` takes the most tempting move. `casual` does too, of those that cost it little.
+A skill is `optimal` with a beginner's lapses.
 """
 
+from collections.abc import Sequence
 from math import comb, inf
+from numbers import Real
+from statistics import fmean
+from typing import TypeAlias
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
 from yatzy.errors import invalid, unknown
+from yatzy.play.beginner import instinct_for
+from yatzy.play.choice import Temper
 from yatzy.rules.bits import members, only
-from yatzy.rules.ruleset import MAX_CATEGORIES
+from yatzy.rules.ruleset import MAX_CATEGORIES, RuleSet
 from yatzy.solver.build import last_turn_values
 from yatzy.solver.compiled import CompiledRules
 from yatzy.solver.layout import UPPER_TOTALS
@@ -23,6 +30,17 @@ WITHOUT_TABLE = ("classic", "greedy")
 MARGINS = {"optimal": 0.0, "classic": 0.0, "casual": 12.0, "greedy": inf}
 SLACKS = {"optimal": 0.0, "classic": 0.0, "casual": 0.5, "greedy": 1.0}  # see `choice.chance_floor`
 WATCHFUL_TURNS = 5  # the weaker ones heed a goal only in so many last turns, or they would not be weaker
+BEGINNERS_MARGIN = 8  # times what an average category scores in a turn spent on it alone
+SKILL = "skill"  # stands for every skill where a strategy is named, as in metrics
+
+# The share of positions with a lapse, at each tenth of skill. They are those that space the means of `yatzy`
+# and `maxi-yatzy` evenly. Saved rolls mend a few lapses, so it takes more of them to cost as much.
+_TENTHS = np.linspace(0, 1, 11)
+_LAPSES = 1.0, 0.85, 0.73, 0.64, 0.55, 0.47, 0.38, 0.3, 0.21, 0.11, 0.0
+_LAPSES_WITH_SAVING = 1.0, 0.92, 0.84, 0.77, 0.71, 0.64, 0.57, 0.49, 0.39, 0.24, 0.0
+
+Strength: TypeAlias = str | float
+"""The name of a strategy, or a skill from 0 to 1."""
 
 # What classic believes, calibrated on `yatzy`. It is this that makes it a good player and not a perfect one.
 LOWER_WORTH = 0.8  # of what a lower category scores in a turn spent on it alone,
@@ -33,19 +51,41 @@ SAVED_ROLL = 0.4  # of the average category's worth
 
 class Strategy(Struct, frozen=True):
     table: Table
-    margin: float  # the expected points that it will give up for a more tempting move
+    temper: Temper
     is_exact: bool  # or else its table is a guess
 
 
-def require_strategy(name: object) -> None:
-    if not isinstance(name, str) or name not in STRATEGIES:
-        raise invalid(unknown("strategy", str(name), STRATEGIES), "strategy")
+def as_strength(strategy: object, skill: object) -> Strength:
+    """`optimal` if there is neither."""
+    if skill is None:
+        if strategy is not None and (not isinstance(strategy, str) or strategy not in STRATEGIES):
+            raise invalid(unknown("strategy", str(strategy), STRATEGIES), "strategy")
+        return strategy or "optimal"
+    if strategy is not None:
+        raise invalid("Give a strategy or a skill, not both.", "skill")
+    if not isinstance(skill, Real) or isinstance(skill, bool) or skill < 0 or not skill <= 1:
+        raise invalid("Must be a number from 0 to 1.", "skill")
+    return float(skill)
 
 
-def slack_of(strategy: str, turns_left: int) -> float:
-    """How much of its chance a strategy gives up. There is no limit while it pays the goal no heed."""
-    require_strategy(strategy)
-    return SLACKS[strategy] if strategy == "optimal" or turns_left <= WATCHFUL_TURNS else inf
+def name_of(strength: Strength) -> str:
+    return strength if isinstance(strength, str) else SKILL
+
+
+def slack_of(strength: Strength, turns_left: int) -> float:
+    """How much of its chance a player gives up. There is no limit while it pays the goal no heed."""
+    if turns_left > WATCHFUL_TURNS and strength not in ("optimal", 1):
+        return inf
+    return SLACKS[strength] if isinstance(strength, str) else 1 - strength
+
+
+def beginner(compiled: CompiledRules) -> Temper:
+    """The temper of every skill, but for its lapses."""
+    return Temper(BEGINNERS_MARGIN * fmean(last_turn_values(compiled)), instinct=instinct_for(compiled))
+
+
+def lapses_at(rules: RuleSet, skills: Sequence[float]) -> NDArray[np.float64]:
+    return np.interp(skills, _TENTHS, _LAPSES_WITH_SAVING if rules.saving else _LAPSES)
 
 
 def guess(compiled: CompiledRules) -> Table:

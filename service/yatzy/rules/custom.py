@@ -7,16 +7,14 @@ Clients store ids, so what one means never changes. Nothing is compressed, since
 between its versions, and so that decoding costs no more than an id is long.
 """
 
-import base64
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 
 from yatzy.errors import Code, Refusal, invalid, unknown
-from yatzy.rules import slips
+from yatzy.rules import sealing, slips
 from yatzy.rules.documents import Document, as_document, build, extend, inherited, revision_of, validate
 from yatzy.rules.format import RULESET_ID
 from yatzy.rules.ruleset import RuleSet
@@ -145,14 +143,8 @@ def _sorted(value: Any) -> Any:
     return [*map(_sorted, value)] if isinstance(value, tuple) else value
 
 
-def _checksum(base: str, packed: bytes) -> bytes:
-    return zlib.crc32(base.encode() + packed).to_bytes(4)
-
-
 def seal(base: str, packed: bytes) -> str:
-    return (
-        f"{base}_{_VERSION}{base64.urlsafe_b64encode(_checksum(base, packed) + packed).decode().rstrip('=')}"
-    )
+    return f"{base}_{_VERSION}{sealing.seal(base, packed)}"
 
 
 # Reading. Anyone can make up an id, so its rules get all the checks of a file's.
@@ -167,9 +159,7 @@ def unseal(name: str) -> tuple[str, bytes]:
     if len(name) > MAX_ID_LENGTH or not (match := _ID.fullmatch(name)):
         raise _refuse(f"A custom rule set's id has at most {MAX_ID_LENGTH:,} characters.")
     base, version, text = match.groups()
-    # Padding with zeros spares the decoder an error, and sealing again tells whether all was well.
-    packed = base64.urlsafe_b64decode(text + "A" * (-len(text) % 4))[4 : len(text) * 3 // 4]
-    if seal(base, packed) != name:
+    if version != _VERSION or (packed := sealing.unseal(base, text)) is None:
         cause = "is cut short or mistyped" if version == _VERSION else "is mistyped, or from a later release"
         raise _refuse(f"This is not the id of a rule set. If it is a custom one's, it {cause}.")
     return base, packed

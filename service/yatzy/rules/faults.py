@@ -19,8 +19,8 @@ def of_other_rules(of_card: str, wanted: str) -> Refusal:
     return Refusal(Code.RULESET_MISMATCH, detail, "scorecard", "ruleset")
 
 
-def of_turns(rules: RuleSet) -> Refusal:
-    return invalid(f"Must be a list of at most {len(rules.categories)} turns.", "turns")
+def of_turns(most: int) -> Refusal:
+    return invalid(f"Must be a list of at most {most} turns.", "turns")
 
 
 def of_entry(rules: RuleSet, name: object, points: int | None) -> Refusal:

@@ -40,7 +40,11 @@ class Score(Struct, frozen=True):
     category: str
 
 
-Move: TypeAlias = Declare | Throw | Hold | Score
+class Buy(Struct, frozen=True):
+    """Add a roll to the turn, once its own have run out."""
+
+
+Move: TypeAlias = Declare | Throw | Hold | Score | Buy
 
 
 class Roll(Struct, frozen=True):
@@ -50,18 +54,37 @@ class Roll(Struct, frozen=True):
     hold: Places | None = None
 
 
-class Turn(Struct, frozen=True):
-    """The record of a turn."""
+class Turn(Struct, frozen=True, omit_defaults=True):
+    """The record of a turn. One with no `rolls` is known only by what was written on the card."""
 
     rolls: Sequence[Roll]
     category: str
+    points: int | None = None
+    extra_rolls: int = 0  # that were bought
+    extra_bonus: int | None = None
+    rolls_left: int | None = None  # that went unused, where they are saved
 
 
-class PlayedTurn(Turn, frozen=True):
-    """A turn that the rules have allowed."""
+class PlayedTurn(Struct, frozen=True):
+    """A turn that the rules have allowed. It has no `rolls` if only its outcome is known."""
 
-    before: Scorecard
+    rolls: tuple[Roll, ...]
     outcome: Outcome
+    before: Scorecard
+    after: Scorecard
+
+    @property
+    def category(self) -> str:
+        return self.before.rules.categories[self.outcome.category].id
+
+    @property
+    def record(self) -> Turn:
+        """It replays to the same turn."""
+        before, after = self.before, self.after
+        bought, bonus = max(0, len(self.rolls) - before.rolls), after.extra_bonus - before.extra_bonus
+        return Turn(
+            self.rolls, self.category, self.outcome.points, bought, bonus or None, after.saved_rolls or None
+        )
 
 
 def _impossible(detail: str, *path: str) -> Refusal:
@@ -76,6 +99,7 @@ class Game(Struct, frozen=True):
     # The turn that is under way
     declared: str | None = None
     rolls: tuple[Roll, ...] = ()
+    extra_rolls: int = 0
 
     @property
     def awaits(self) -> tuple[type[Move], ...]:
@@ -85,11 +109,16 @@ class Game(Struct, frozen=True):
             return (Declare,)
         if not self.rolls or self.rolls[-1].hold is not None:
             return (Throw,)
-        return (Hold, Score) if self.rolls_left else (Score,)
+        return (Hold, Score) if self.rolls_left else (Score, Buy)
 
     @property
     def rolls_left(self) -> int:
-        return self.scorecard.rolls - len(self.rolls)
+        return self.scorecard.rolls + self.extra_rolls - len(self.rolls)
+
+    @property
+    def position(self) -> Position:
+        """Once there are dice on the table, and nothing is left to declare."""
+        return Position(self.scorecard, self.rolls[-1].dice, self.rolls_left, self.declared, self.extra_rolls)
 
     def apply(self, move: Move) -> "Game":
         """The game after a move. One that the rules forbid is refused."""
@@ -104,10 +133,16 @@ class Game(Struct, frozen=True):
             case Hold():
                 return self._hold(as_places(move.hold, self.scorecard.rules.dice))
             case Score():
-                return self._score(move.category)
+                return self.end_turn(self.position.outcome(move.category), self.rolls_left)
             case Declare():
                 require_declarable(self.scorecard, move.category, "category")
                 return replace(self, declared=move.category)
+            case Buy():
+                return replace(self, extra_rolls=self.scorecard.rules.as_extra_rolls(self.extra_rolls + 1))
+
+    def end_turn(self, outcome: Outcome, rolls_left: int) -> "Game":
+        after = self.scorecard.after(outcome, rolls_left)
+        return Game(after, (*self.turns, PlayedTurn(self.rolls, outcome, self.scorecard, after)))
 
     def throw_of(self, fresh: Dice) -> Throw:
         """The throw in which each die that is not held takes the fresh face at its place."""
@@ -127,9 +162,3 @@ class Game(Struct, frozen=True):
         if len(places) == len(dice):
             raise _impossible("Holding all dice is not a move.", "hold")
         return replace(self, rolls=(*self.rolls[:-1], Roll(dice, places)))
-
-    def _score(self, category: str) -> "Game":
-        card, rolls_left = self.scorecard, self.rolls_left
-        outcome = Position(card, self.rolls[-1].dice, rolls_left, self.declared).outcome(category)
-        turn = PlayedTurn(self.rolls, category, card, outcome)
-        return Game(card.after(outcome, rolls_left), (*self.turns, turn))

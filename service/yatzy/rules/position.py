@@ -61,17 +61,38 @@ def require_declarable(card: Scorecard, category: str, key: str) -> None:
         raise Refusal(Code.ILLEGAL_CATEGORY, f"{category} cannot be declared. Open now: {choices}.", key)
 
 
-def _rolls_that_can_be_left(card: Scorecard) -> str:
-    if card.rolls == 1:
+def declarable(card: Scorecard, dice: Dice) -> tuple[CategoryOption, ...]:
+    """Every category as a choice to declare, with the points of the first roll if there is one yet."""
+    rules, options = card.rules, []
+    for index, name in enumerate(rules.index):
+        points = 0
+        if dice:
+            usual = rules.placement(tuple(sorted(dice)), card.filled).outcomes[index]
+            points = rules.as_scored(usual, True, card.armed).points
+        reason = why_closed(card, index)
+        options.append(CategoryOption(name, reason is None, points, reason))
+    return tuple(options)
+
+
+def why_closed(card: Scorecard, category: int) -> str | None:
+    """A key of REASONS, if the card's next turn cannot end in the category whatever the dice show."""
+    return (
+        None if has(card.playable, category) else "filled" if has(card.filled, category) else "out-of-order"
+    )
+
+
+def _rolls_that_can_be_left(card: Scorecard, extra_rolls: int) -> str:
+    if (rolls := card.rolls + extra_rolls) == 1:
         return f"A turn of {card.rules.label} has only one roll, so none can be left."
     saved = f" with the card's {card.saved_rolls} saved_rolls" if card.rules.saving else ""
-    return f"This turn has {card.rolls} rolls{saved}. One is made, so 0 to {card.rolls - 1} can be left."
+    bought = f" with its {extra_rolls} extra_rolls" if extra_rolls else ""
+    return f"This turn has {rolls} rolls{saved}{bought}. One is made, so 0 to {rolls - 1} can be left."
 
 
 def check_position(
-    card: Scorecard, dice: object, rolls_left: object, declared: str | None
-) -> tuple[Dice, int]:
-    """The dice and the rolls left as plain values, if the rules allow them on this card."""
+    card: Scorecard, dice: object, rolls_left: object, declared: str | None, extra_rolls: object
+) -> tuple[Dice, int, int]:
+    """The dice, the rolls left and those bought as plain values, if the rules allow them on this card."""
     rules = card.rules
     dice = as_dice(dice, rules.dice)
     if declared is not None:
@@ -79,9 +100,10 @@ def check_position(
     elif rules.declared_by and card.turns_left:
         raise invalid(f"{rules.label} needs the category that was declared for this turn.", "declared")
     left = rolls_left if type(rolls_left) is int else at_least(0, rolls_left, "rolls_left")
-    if not 0 <= left < card.rolls:
-        raise invalid(_rolls_that_can_be_left(card), "rolls_left")
-    return dice, left
+    bought = 0 if type(extra_rolls) is int and not extra_rolls else rules.as_extra_rolls(extra_rolls)
+    if not 0 <= left < card.rolls + bought:
+        raise invalid(_rolls_that_can_be_left(card, bought), "rolls_left")
+    return dice, left, bought
 
 
 @final
@@ -92,15 +114,19 @@ class Position(Struct, frozen=True):
     dice: Dice
     rolls_left: int = 0
     declared: str | None = None  # the category that was chosen ahead for this turn
+    extra_rolls: int = 0  # bought in this turn. `rolls_left` counts those that are not yet used.
     target: int | None = None
     opponents: tuple[Scorecard, ...] = _NOBODY
 
     def __post_init__(self) -> None:
         if type(self.scorecard) is not Scorecard:
             raise not_a_card()
-        dice, rolls_left = check_position(self.scorecard, self.dice, self.rolls_left, self.declared)
+        dice, rolls_left, bought = check_position(
+            self.scorecard, self.dice, self.rolls_left, self.declared, self.extra_rolls
+        )
         force_setattr(self, "dice", dice)
         force_setattr(self, "rolls_left", rolls_left)
+        force_setattr(self, "extra_rolls", bought)
         if self.target is not None or self.opponents is not _NOBODY:
             goal = self.goal
             force_setattr(self, "target", goal and goal.target)
@@ -112,7 +138,7 @@ class Position(Struct, frozen=True):
 
     @property
     def is_first_roll(self) -> bool:
-        return self.rolls_left == self.scorecard.rolls - 1
+        return self.rolls_left == self.scorecard.rolls + self.extra_rolls - 1
 
     def _outcomes(self) -> tuple[Sequence[Outcome], Categories]:
         """What the dice would do in each category, and those that they may go in."""
@@ -124,11 +150,11 @@ class Position(Struct, frozen=True):
 
     def _reason(self, category: int) -> str:
         """Why the dice may not go in a category that is not legal."""
-        if has(self.scorecard.filled, category):
+        if has(self.scorecard.filled, category):  # the usual case, and quick to tell
             return "filled"
-        if not has(self.scorecard.playable, category):
-            return "out-of-order"
-        return "not-declared" if self.declared else "joker-restricted"
+        return why_closed(self.scorecard, category) or (
+            "not-declared" if self.declared else "joker-restricted"
+        )
 
     def categories(self) -> tuple[CategoryOption, ...]:
         outcomes, legal = self._outcomes()

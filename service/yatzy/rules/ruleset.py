@@ -17,9 +17,11 @@ from yatzy.rules.joker import Joker
 from yatzy.rules.language import Text
 from yatzy.rules.order import Order, Tiers, tiers_of
 from yatzy.rules.outcomes import Outcome, Placement
+from yatzy.rules.values import as_integer
 
 MAX_CATEGORIES = 22
 MAX_ROLLS = 6
+MAX_EXTRA_ROLLS = 10  # bought in one turn
 MAX_POINTS = 1000
 MAX_TOTAL = (2 * MAX_CATEGORIES + 1) * MAX_POINTS  # with an extra bonus in every turn, and the upper bonus
 MAX_OUTCOMES = MAX_CATEGORIES * 40  # enough for 32 sums of dice in each, and 7 more with an extra bonus
@@ -147,7 +149,7 @@ class RuleSet:
     def tiers(self) -> tuple[Categories, ...]:
         return tuple(sum(only(self.index[name]) for name in tier) for tier in self.order_of_play)
 
-    # Saving and the upper bonus
+    # Saved and bought rolls, and the upper bonus
 
     def saved(self, rolls_left: int) -> int:
         """The rolls that the next turn gains, when this one ends with some left."""
@@ -156,6 +158,23 @@ class RuleSet:
     def most_rolls(self, turns_played: int) -> int:
         """How many rolls the next turn can have."""
         return self.rolls + self.saved((self.rolls - 1) * turns_played)
+
+    @cached_property
+    def sells_rolls(self) -> bool:
+        """Whether a player can have bought extra rolls."""
+        return not self.saving and not (self.rolls == 1 and self.where(lambda category: category.served))
+
+    def as_extra_rolls(self, value: object, name: str = "extra_rolls") -> int:
+        if (count := as_integer(value)) is None or not 0 <= count <= MAX_EXTRA_ROLLS:
+            raise invalid(f"Must be an integer from 0 to {MAX_EXTRA_ROLLS}.", name)
+        if count and not self.sells_rolls:
+            why = (
+                "saves unused rolls, and a bought one could be saved to a card that no game reaches"
+                if self.saving
+                else "has one roll a turn, so it scores every hand as served"
+            )
+            raise invalid(f"No roll can be bought: {self.label} {why}.", name)
+        return count
 
     def bonus_for(self, upper_total: int) -> int:
         bonus = self.upper_bonus

@@ -77,7 +77,7 @@ def serve(settings: Settings) -> None:
     gc.disable()  # start-up makes much that lasts and little garbage
     from yatzy.api.app import create_app
     from yatzy.loading.loader import Loader
-    from yatzy.play.daily import Dealer
+    from yatzy.play.daily.dealer import Dealer
 
     with logs.to_stderr():
         log = logging.getLogger("yatzy")

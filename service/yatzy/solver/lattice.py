@@ -4,8 +4,10 @@ These are the *nodes*, numbered by size: (), (1,) to (6,), (1, 1) and so on. In 
 nodes of five are its *rolls* and the smaller ones its *keeps*, so one lattice serves any number of dice.
 """
 
+from collections.abc import Callable
 from itertools import combinations
 from math import factorial, prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,9 +53,19 @@ def keeps_of(roll: Faces) -> list[int]:
     return [keep for size in reversed(range(len(roll))) for keep in within(roll, size)]
 
 
-def least_above(by_roll: NDArray[np.intp], dice: int) -> NDArray[np.intp]:
-    """Extend rows of numbers to all nodes: a keep gets the least of any roll that contains it."""
-    rows = np.concatenate([np.zeros((nodes_of_size(dice).start, by_roll.shape[1]), np.intp), by_roll])
+def _extended(by_roll: NDArray[Any], dice: int, combine: Callable[..., Any]) -> NDArray[Any]:
+    """Extend rows of numbers to all nodes. Each keep combines those of its children."""
+    rows = np.concatenate([np.zeros((nodes_of_size(dice).start, by_roll.shape[1]), by_roll.dtype), by_roll])
     for size in reversed(range(dice)):
-        rows[nodes_of_size(size)] = rows[CHILDREN[nodes_of_size(size)]].min(axis=1)
+        rows[nodes_of_size(size)] = combine(rows[CHILDREN[nodes_of_size(size)]], axis=1)
     return rows
+
+
+def least_above(by_roll: NDArray[np.intp], dice: int) -> NDArray[np.intp]:
+    """A keep gets the least of any roll that contains it."""
+    return _extended(by_roll, dice, np.min)
+
+
+def mean_above(by_roll: NDArray[np.intp], dice: int) -> NDArray[np.float64]:
+    """A keep gets the mean after rolling the other dice once."""
+    return _extended(by_roll.astype(np.float64), dice, np.mean)

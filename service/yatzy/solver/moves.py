@@ -47,7 +47,8 @@ def list_moves(rules: Rules, work: Workspace, lane: int, roll: int, rolls_left: 
     lane, roll, rolls_left = u64(lane), u64(roll), u64(rolls_left)
     placement, legal = placement_of(rules, work, lane, roll)
     worth, count, highest = work.worth[rules.saved[rolls_left]], u64(0), f32(NEVER)
-    as_scored = rules.as_scored[u64(i64(rolls_left) == rules.rolls - 1), u64(work.armed[lane])]
+    is_served = i64(rolls_left) == rules.rolls - 1 + work.extra_rolls[lane]
+    as_scored = rules.as_scored[u64(is_served), u64(work.armed[lane])]
     for category in members(legal):
         outcome = as_scored[rules.placements[placement].outcomes[category]]
         work.moves[count], work.values[count] = SCORE + outcome, worth[outcome, lane]

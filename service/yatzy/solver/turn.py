@@ -89,7 +89,7 @@ def value_rolls(rules: Rules, work: Workspace, categories: Categories, rolls_lef
 
 
 @routine
-def _serve(rules: Rules, work: Workspace, categories: Categories) -> None:
+def serve(rules: Rules, work: Workspace, categories: Categories) -> None:
     """Before `value_rolls` for a first roll. Rules with served hands save no rolls, and have two or more."""
     for category in members(categories & rules.served):
         _enter_outcomes(rules, work.nodes, work.worth[0], rules.categories[category].served_entrances)
@@ -114,7 +114,7 @@ def maximise_whole_turns(rules: Rules, work: Workspace, categories: Categories, 
     """
     for left in range(rolls):
         if rules.served and left + 1 == rolls:
-            _serve(rules, work, categories)
+            serve(rules, work, categories)
         value_rolls(rules, work, categories, left)
         if left + 1 < rolls:
             pass_down(work.nodes, rules.dice)

@@ -26,10 +26,12 @@ WORKSPACE = np.dtype(
         # The evaluation
         ("nodes", "f4", (NODES, LANES)),
         ("keeps", "f4", (DEPTH, MAX_KEEPS, LANES)),  # the value of a keep, by the rolls left before it
+        ("squares", "f4", (NODES, LANES)),  # see `play/spread.py`
         ("declarations", "f4", (MAX_CATEGORIES, NODES, LANES)),
         ("policy", "u2", (DEPTH, NODES, LANES)),  # the move that is made, by the rolls left and the roll
         # Each lane's state, and the categories that it may score in this turn
         *((name, "i4", LANES) for name in ("filled", "upper_total", "armed", "playable")),
+        ("extra_rolls", "i4", LANES),  # bought in this turn, so that its first roll has more left
         # The moves of the roll that was listed last
         ("moves", "i4", MAX_MOVES),
         ("values", "f4", MAX_MOVES),

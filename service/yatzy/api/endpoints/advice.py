@@ -28,8 +28,10 @@ class Position(shapes.WithGoal):
 
     dice = shapes.dice()
     rolls_left = shapes.Count(
-        validate=Range(0), **given("Rolls that the player may still make this turn, saved ones included.")
+        validate=Range(0),
+        **given("Rolls that the player may still make this turn, saved and bought ones included."),
     )
+    extra_rolls = shapes.extra_rolls()
     scorecard = shapes.scorecard()
     declared = shapes.declared()
 
@@ -39,6 +41,7 @@ class AdviceRequest(Position):
 
     ruleset = shapes.ruleset_of_cards()
     strategy = shapes.strategy()
+    skill = shapes.skill()
     limit = shapes.integer(1, **optional("The most options to return; all if absent."))
     explain = Flag(**optional("Add to each hold where the turn will end under optimal play."))
 
@@ -53,6 +56,13 @@ class Advice(shapes.WithChance):
             "Distinct moves, best first: by `chance` if any, then by `expected_score`. Empty without a table."
         ),
     )
+    extra_roll_value = fields.Float(
+        **given(
+            "The expected points that one more roll would add here, in play for the mean. Null without a "
+            "table, and where no roll can be bought.",
+            nullable=True,
+        )
+    )
 
 
 class BatchAdviceRequest(Schema):
@@ -60,6 +70,7 @@ class BatchAdviceRequest(Schema):
 
     ruleset = shapes.ruleset_of_cards()
     strategy = shapes.strategy()
+    skill = shapes.skill()
     limit = shapes.integer(
         1, **optional(f"Options for each position; at most {MAX_BATCH_MOVES} in all.", load_default=1)
     )
@@ -105,7 +116,9 @@ _load_position = Fields(Position)
 def _read_position(engine: Engine, entry: object) -> position.Position:
     given = _load_position(entry)
     card = read_card(engine.rules, given.get("scorecard"))
-    read = position.Position(card, given["dice"], given["rolls_left"], given.get("declared"))
+    read = position.Position(
+        card, given["dice"], given["rolls_left"], given.get("declared"), given.get("extra_rolls", 0)
+    )
     card.require_unfinished()
     goal = read_goal(engine.rules, given)
     return replace(read, target=goal.target, opponents=goal.opponents) if goal else read
@@ -121,7 +134,7 @@ def get_advice(service: Service, body: dict[str, Any]) -> object:
     With `target` or `opponents`, play is for that goal, and for the mean among equal chances. Early in a
     game without a chance table, moves are those for the mean, and the answer's own `chance` is an estimate.
     """
-    engine = service.engine(body, body["strategy"])
+    engine = service.engine(body, "optimal")
     card = read_card(engine.rules, body.get("scorecard"))
     advise = partial(
         engine.advise,
@@ -129,7 +142,9 @@ def get_advice(service: Service, body: dict[str, Any]) -> object:
         body["rolls_left"],
         card,
         declared=body.get("declared"),
-        strategy=body["strategy"],
+        extra_rolls=body.get("extra_rolls", 0),
+        strategy=body.get("strategy"),
+        skill=body.get("skill"),
         limit=body.get("limit"),
         explain=body.get("explain", False),
     )
@@ -155,12 +170,13 @@ def get_batch_advice(service: Service, body: dict[str, Any]) -> object:
 
 
 def _answer_batch(service: Service, body: dict[str, Any]) -> object:
-    strategy, limit, positions = body["strategy"], body["limit"], body["positions"]
-    engine = service.engine(body, strategy)
-    if not positions:
-        engine.computer.strategy(strategy)  # refused if unavailable, even so
-    advise = partial(engine.advise_batch, strategy=strategy, limit=limit)
-    return answer_batch(service, engine, positions, partial(_read_position, engine), advise)
+    engine = service.engine(body, "optimal")
+    advise = partial(
+        engine.advise_batch, strategy=body.get("strategy"), skill=body.get("skill"), limit=body["limit"]
+    )
+    if not body["positions"]:
+        advise([])  # a strategy that is unavailable is refused even so
+    return answer_batch(service, engine, body["positions"], partial(_read_position, engine), advise)
 
 
 @resource.operation("/declaration", "getDeclaration", DeclarationOptions, body=DeclarationRequest)

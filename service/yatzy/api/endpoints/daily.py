@@ -1,44 +1,34 @@
-"""The daily challenge over HTTP: who may see a date, and how long a CDN may keep it."""
+"""The daily challenge over HTTP: its dice, its puzzles and the check of a result."""
 
-import hmac
-import zoneinfo
-from datetime import UTC, date, datetime
 from typing import Any
 
 from flask import Response, request
 from marshmallow import Schema, fields
+from marshmallow.validate import Range
 
-from yatzy.api import shapes
+from yatzy.api import days, shapes
 from yatzy.api.cards import read_turns
 from yatzy.api.delivery import cacheable_for, uncacheable
 from yatzy.api.endpoints.reviews import RecordedGame, Review
 from yatzy.api.resource import Resource
 from yatzy.api.service import Service
-from yatzy.api.shapes import given, optional, sometimes
-from yatzy.errors import Code, Refusal, invalid
-from yatzy.play.daily import DEFAULT_SERIES, SERIES_PATTERN, is_public, parse_date, today
-
-_DATE_SECONDS = 86_400
-_OPERATOR: list[dict[str, list[str]]] = [{}, {"operatorToken": []}]
-
-zoneinfo.reset_tzpath([])  # only the tzdata package, so that all replicas agree on when a day ends
+from yatzy.api.shapes import given, sometimes
+from yatzy.errors import invalid
+from yatzy.play.daily.puzzles import DEFAULT_PUZZLES, MAX_PUZZLES
+from yatzy.rules.ruleset import RuleSet
 
 resource = Resource("daily", __name__, url_prefix="/v1", description="The same dice for everyone, each day.")
 
 
-def _series() -> fields.String:
-    description = "Gives an app or league its own dice. One that starts `private` needs the operator token."
-    return shapes.text(SERIES_PATTERN, **optional(description, load_default=DEFAULT_SERIES))
-
-
 class DailyQuery(Schema):
     ruleset = shapes.ruleset()
-    series = _series()
-    tz = shapes.Choice(
-        "time zone",
-        zoneinfo.available_timezones(),
-        load_default="UTC",
-        **sometimes("An IANA name. It only resolves `today`."),
+    series = days.series()
+    tz = days.zone()
+
+
+class PuzzleQuery(DailyQuery):
+    count = shapes.QueryInteger(
+        validate=Range(1, MAX_PUZZLES), load_default=DEFAULT_PUZZLES, **sometimes("How many puzzles.")
     )
 
 
@@ -65,31 +55,53 @@ class DailyChallenge(DailyHeading):
 class VerifyRequest(RecordedGame):
     """A finished game."""
 
-    series = _series()
+    ruleset = shapes.ruleset()
+    series = days.series()
 
 
 class VerifiedGame(DailyHeading, Review):
     """The review of a game that is possible with the day's dice. Its score is `totals.total`."""
 
-
-def now() -> datetime:
-    return datetime.now(UTC)
-
-
-def _authorise(service: Service, series: str, day: date) -> None:
-    if is_public(series, day, now()):
-        return
-    token = service.settings.operator_token
-    scheme, _, offered = request.headers.get("Authorization", "").partition(" ")
-    if not (
-        token
-        and scheme.lower() == "bearer"
-        and hmac.compare_digest(offered.strip().encode("latin-1"), token.encode())
-    ):
-        raise Refusal(
-            Code.FORBIDDEN,
-            "A private series, or a date that has not begun anywhere, needs the operator token.",
+    best_possible = fields.Integer(
+        **given(
+            "The highest total that these dice allow, for a player who knows them all in advance. Null "
+            "where the rules are too large to work that out.",
+            nullable=True,
         )
+    )
+    percentile = fields.Float(
+        **given(
+            "From 0 to 100: the share of computers, of all skills and with these dice, that scored less. "
+            "A tie counts as half. Null without a table.",
+            nullable=True,
+        )
+    )
+
+
+class Puzzle(Schema):
+    """A position with one clearly best move, which is not the tempting one. Advice gives the answer."""
+
+    scorecard = fields.Nested(shapes.Scorecard, required=True)
+    dice = shapes.dice()
+    rolls_left = fields.Integer(**given("Rolls that may still be made this turn."))
+    difficulty = fields.Float(
+        **given("From 0 to 1: 1 over the points that a beginner's move loses, or 0 if none.")
+    )
+    declared = fields.String(**sometimes("The turn's category; preselect and sabotage only."))
+
+
+class DailyPuzzles(DailyHeading):
+    """A day's puzzles."""
+
+    puzzles = fields.List(
+        fields.Nested(Puzzle), **given("The easiest first. Fewer than `count` if the rules have few.")
+    )
+
+
+def _to_keep(rules: RuleSet, answer: object, seconds: int) -> Response:
+    return (
+        uncacheable(answer) if "Authorization" in request.headers else cacheable_for(rules, answer, seconds)
+    )
 
 
 @resource.operation(
@@ -98,22 +110,36 @@ def _authorise(service: Service, series: str, day: date) -> None:
     DailyChallenge,
     query=DailyQuery,
     errors=(304, 403, 404, 412, 429),
-    security=_OPERATOR,
+    security=days.OPERATOR,
 )
 def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
     """Get a day's challenge
 
-    A date is public once it has begun anywhere on Earth. `today` may be cached until midnight in `tz`.
+    A date is public once it has begun anywhere on Earth, or else in the zone that the operator has set.
+    `today` may be cached until midnight in `tz`.
     """
     engine = service.engine(query)
-    day, seconds = (
-        today(zoneinfo.ZoneInfo(query["tz"]), now()) if date == "today" else (parse_date(date), _DATE_SECONDS)
-    )
-    _authorise(service, query["series"], day)
-    challenge = service.dealer.challenge(engine.computer, query["series"], day)
-    if "Authorization" in request.headers:
-        return uncacheable(challenge)
-    return cacheable_for(engine.rules, challenge, seconds)
+    daily, seconds = days.open_day(service, engine, date, query)
+    return _to_keep(engine.rules, daily.challenge(), seconds)
+
+
+@resource.operation(
+    "/daily/<date>/puzzles",
+    "getPuzzles",
+    DailyPuzzles,
+    query=PuzzleQuery,
+    errors=(304, 403, 404, 412, 429),
+    security=days.OPERATOR,
+)
+def get_puzzles(service: Service, query: dict[str, Any], date: str) -> Response:
+    """Get a day's puzzles
+
+    Positions from played games, the same for everyone. They tell nothing of the challenge's dice, and
+    open and may be cached as it does.
+    """
+    engine = service.engine(query)
+    daily, seconds = days.open_day(service, engine, date, query)
+    return _to_keep(engine.rules, daily.heading | {"puzzles": daily.puzzles(query["count"])}, seconds)
 
 
 @resource.operation(
@@ -122,19 +148,19 @@ def get_daily(service: Service, query: dict[str, Any], date: str) -> Response:
     VerifiedGame,
     body=VerifyRequest,
     errors=(403, 404),
-    security=_OPERATOR,
+    security=days.OPERATOR,
 )
 def verify_daily(service: Service, body: dict[str, Any], date: str) -> Response:
     """Verify a finished challenge
 
     Derives the score by replay. It proves that the score is possible with the day's dice, not that the
-    player did not look ahead. For ranked play, deal a private series roll by roll.
+    player did not look ahead, of which a high `luck_z` is the sign. For ranked play, deal a private series
+    through a match.
 
     `date` is the one that the challenge came with. `today` is refused, since midnight may have passed.
     """
     if date == "today":
         raise invalid("Send the game's own date, since today may have passed while it was played.", "date")
-    engine, day = service.engine(body), parse_date(date)
-    _authorise(service, body["series"], day)
-    turns = read_turns(engine.rules, body["turns"])
-    return uncacheable(service.dealer.verify(engine.computer, body["series"], day, turns))
+    engine = service.engine(body)
+    daily, _ = days.open_day(service, engine, date, body)
+    return uncacheable(daily.verify(read_turns(engine.computer.empty_card, body["turns"])))

@@ -30,6 +30,7 @@ class ScorecardRequest(_WithCard, shapes.WithGoal):
 class _WithDice(_WithCard):
     dice = shapes.dice()
     declared = shapes.declared()
+    extra_rolls = shapes.extra_rolls()
 
 
 class CategoriesRequest(_WithDice):
@@ -109,7 +110,12 @@ def score(service: Service, body: dict[str, Any]) -> object:
     engine = service.engine(body)
     card = read_card(engine.rules, body.get("scorecard"))
     return engine.score(
-        body["dice"], body["category"], card, rolls_left=body.get("rolls_left"), declared=body.get("declared")
+        body["dice"],
+        body["category"],
+        card,
+        rolls_left=body.get("rolls_left"),
+        declared=body.get("declared"),
+        extra_rolls=body.get("extra_rolls", 0),
     )
 
 
@@ -127,6 +133,7 @@ def list_categories(service: Service, body: dict[str, Any]) -> dict[str, Any]:
         card,
         declared=body.get("declared"),
         rolls_left=body.get("rolls_left"),
+        extra_rolls=body.get("extra_rolls", 0),
         odds=body.get("odds", False),
     )
     return {"categories": categories, "totals": card.totals}

@@ -27,6 +27,7 @@ from yatzy.play.simulation import (
     require_players,
 )
 from yatzy.play.statistics import PERCENTILES
+from yatzy.play.strategies import as_strength, name_of
 
 DEFAULT_GAMES = 10_000
 _STEPS = 10  # in the largest simulation
@@ -38,6 +39,7 @@ class SimulatedPlayer(Schema):
     """A computer, and the card that it plays on from."""
 
     strategy = shapes.strategy()
+    skill = shapes.skill()
     scorecard = shapes.scorecard()
     goal = shapes.Choice(
         "goal",
@@ -46,6 +48,7 @@ class SimulatedPlayer(Schema):
     )
     dice = shapes.dice(**optional("To start in the middle of a turn: the faces on the table."))
     rolls_left = shapes.integer(0, **optional("Required with `dice`: the rolls that may still be made."))
+    extra_rolls = shapes.extra_rolls()
     declared = shapes.declared()
 
 
@@ -99,7 +102,8 @@ class CategoryStatistics(Schema):
 class PlayerStatistics(Schema):
     """How one player fared."""
 
-    strategy = fields.String(**given("The strategy that played."))
+    strategy = fields.String(**given("The strategy that played, or `skill`."))
+    skill = fields.Float(**shapes.sometimes("For a player with a skill."))
     goal = fields.String(**given("What it played for."))
     mean = fields.Float(**given("The mean final total, in points."))
     standard_error = fields.Float(**given("Of the mean, in points."))
@@ -157,7 +161,7 @@ def run_simulation(service: Service, body: dict[str, Any]) -> object:
     size = games if simulator.solves_endgames else most * len(players) // _STEPS
     with service.simulations.admit(games / most) as step:
         for player in players:
-            service.metrics.count_use(engine.rules, player.strategy)
+            service.metrics.count_use(engine.rules, name_of(as_strength(player.strategy, player.skill)))
         for some in simulator.steps(games, size):
             with step():
                 beside_the_loop(partial(simulator.play, some))

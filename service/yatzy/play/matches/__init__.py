@@ -1,0 +1,1 @@
+"""Whole matches: their state, their referee, what players see, and the value that is stored."""
