@@ -50,7 +50,10 @@ def skills():
     for name in RULESETS:
         if (engine := load_with(DATA, name)).expected_score():
             games = 400_000 if engine.rules.dice < 6 else 50_000
-            means = [engine.simulate(games, [yatzy.Player(skill=skill)]).players[0].mean for skill in TENTHS]
+            means = [
+                engine.simulate(games, [yatzy.Player(skill=skill)]).players[0].mean for skill in TENTHS[:-1]
+            ]
+            means.append(engine.expected_score())
             row(f"`{name}`", *(f"{mean:.0f}" for mean in means))
             if name == "yatzy":
                 goal_of("A beginner's mean", means[0], at_most=190)

@@ -119,6 +119,8 @@ def test_puzzles_differ_by_day_and_series_and_show_none_of_the_days_dice(engines
         ((SECRET, datetime(2027, 3, 1, 23)), "date"),
         ((SECRET, DAY, "Cup"), "series"),
         ((None, DAY), "secret"),
+        (("", DAY), "secret"),
+        (("\ud800" * 32, DAY), "secret"),
     ],
 )
 def test_a_bad_day(engines, arguments, name):

@@ -207,6 +207,31 @@ def test_a_served_generala_wins_at_once_unless_one_plays_alone(engines):
     assert (view.winners, view.dice) == ((0,), roll_dice(seed, 1, 1, 5))
 
 
+def test_a_served_generala_ends_no_daily_and_no_match_is_taken_up_after_one(engines):
+    engine, bot = engines["generala"], MatchPlayer(strategy="optimal", goal="mean")
+    daily = engine.daily(SECRET, "2026-03-26")
+    turns = daily.match([bot, bot]).view.players[0].turns
+    assert daily.verify(turns).complete
+    with pytest.raises(Refusal, match="players/0/turns/9/rolls/0: This roll won the match at once"):
+        engine.match([MatchPlayer(turns=turns)] * 2)
+
+
+def test_a_match_with_a_drawn_seed_is_taken_up_from_its_view(engines):
+    engine, players = engines["yatzy"], [PERSON, MatchPlayer(skill=0.5)]
+    view = engine.act(
+        engine.act(engine.match(players).match, ROLL).match, Action("score", category="ones")
+    ).view
+    again = [replace(each, turns=seat.turns) for each, seat in zip(players, view.players, strict=True)]
+    assert engine.match(again).view == view
+
+
+def test_hints_put_no_price_on_a_roll_that_cannot_be_bought(engines):
+    engine = engines["yatzy"]
+    for most in 0, 1:
+        view = engine.act(engine.match(max_extra_rolls=most).match, ROLL, hints=True).view
+        assert (view.advice.extra_roll_value is None) == (most == 0)
+
+
 def test_a_tie_is_shared(engines):
     engine = engines["poker-dice"]
     state = engine.match([PERSON] * 3, physical=True)
@@ -316,6 +341,7 @@ def test_a_game_from_elsewhere_is_taken_up(engines):
         ({"players": [PERSON, MatchPlayer(goal="target")]}, "players/1/goal: .* needs a `target`"),
         ({"players": [MatchPlayer(strategy="optimal", skill=1)]}, "players/0/skill: .* not both"),
         ({"seed": "a", "physical": True}, "physical: .* not both"),
+        ({"physical": "false"}, "physical: Must be true or false"),
         ({"target": 10**30}, "target: "),
     ],
 )

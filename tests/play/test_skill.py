@@ -58,7 +58,7 @@ def test_a_stronger_player_makes_only_mistakes_that_a_weaker_one_makes_too(engin
 
 
 def test_no_mistake_is_absurd(engine):
-    """It writes no zero while points are on offer, holds no die in vain, and keeps five alike."""
+    """It writes no zero while points are on offer, nor a lone die beside several, and holds none in vain."""
     rules, positions = engine.rules, random_positions(engine.rules, 300)
     for position, advice in zip(positions, engine.advise_batch(positions, skill=0), strict=True):
         move, points = advice.best, legal_points(position)
@@ -67,6 +67,9 @@ def test_no_mistake_is_absurd(engine):
         assert len(set(position.dice)) > 1
         if move.action == "score":
             assert move.points or not any(points.values()), position
+            upper = {name: rules.categories[rules.index[name]].pattern.face for name in points}
+            alike = {name: position.dice.count(face) for name, face in upper.items() if face and points[name]}
+            assert alike.get(move.category) != 1 or max(alike.values()) == 1, position
         elif move.keep:
             containing = [row for roll, row in rules.points.items() if not Counter(move.keep) - Counter(roll)]
             assert any(row[rules.index[name]] for row in containing for name in points), position
@@ -76,6 +79,7 @@ def test_no_mistake_is_absurd(engine):
     ("dice", "rolls_left", "still_open", "move"),
     [
         ("44445", 0, None, "four_of_a_kind"),  # and not towards the bonus
+        ("11116", 0, ("ones", "sixes"), "ones"),
         ("33555", 0, None, "full_house"),
         ("23445", 2, None, (4, 4)),
         ("23456", 2, None, "large_straight"),

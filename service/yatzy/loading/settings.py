@@ -15,6 +15,7 @@ import platformdirs
 from yatzy.errors import SetupError, unknown
 from yatzy.loading.machine import cores
 from yatzy.loading.zones import zone_named, zone_names
+from yatzy.play.daily import secrecy
 
 
 class _Between(click.IntRange):
@@ -31,8 +32,8 @@ def _directory(existing: bool) -> Callable[[str], Path]:
 
 
 def parse_secret(text: str) -> str:
-    if len(text) < 32 or not text.isprintable():
-        raise ValueError("A secret has 32 printable characters or more.")
+    if not secrecy.is_strong(text):
+        raise ValueError(secrecy.REQUIREMENT)
     return text
 
 

@@ -10,7 +10,8 @@ from collections import Counter
 import numpy as np
 
 from yatzy.play.mixing import split_mix
-from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_OUTCOMES
+from yatzy.rules.outcomes import Outcome
+from yatzy.rules.ruleset import MAX_CATEGORIES, MAX_OUTCOMES, RuleSet
 from yatzy.solver.compiled import DEPTH, CompiledRules, Rules
 from yatzy.solver.jit import Array, Record, f32, i64, inlined, routine, u64
 from yatzy.solver.lattice import FACES_OF, NO_DICE, NODES, PARENTS, mean_above
@@ -23,6 +24,7 @@ INSTINCT = np.dtype([("keeps", "f4", (NODES, MAX_CATEGORIES)), ("scores", "f4", 
 NO_INSTINCT = np.zeros(0, INSTINCT)
 # Even a beginner is slow to use up a category that is easy to score in, and above all Chance.
 _THRIFT, _THRIFT_WITH_CHANCE = 0.1, 0.4  # of what a roll scores there on average
+_STRAY_DIE = 1 / 6  # of its points: a lone six does not tempt anyone who has several ones
 _ALIKE = np.array([max(Counter(faces).values(), default=0) for faces in FACES_OF])
 
 
@@ -37,14 +39,19 @@ def instinct_for(compiled: CompiledRules) -> Array:
     level = means.round(6)
     all_help = level > [level[parents or [NO_DICE]].max(axis=0) for parents in PARENTS[:nodes]]
     is_hand = compiled.record[0]["hands"][:nodes, None] >> np.arange(categories) & 1
-    charm = np.where(is_hand, rules.dice, _ALIKE[:nodes, None]) ** 3  # of dice that are alike, or a hand
+    charm = np.where(is_hand, rules.dice, _ALIKE[:nodes, None]) ** 5  # of dice that are alike, or a hand
     instinct[0]["keeps"][:nodes, :categories] = (means - means[NO_DICE]) * all_help * charm
     instinct[0]["scores"][: len(rules.outcomes)] = [
-        # A zero goes where the least could be won, which saves the Yatzy for far too long.
-        points - reluctance[category] if points else -rules.highest_points[category]
-        for category, points, *_ in rules.outcomes
+        _appeal_of_score(rules, outcome, reluctance[outcome.category]) for outcome in rules.outcomes
     ]
     return instinct
+
+
+def _appeal_of_score(rules: RuleSet, outcome: Outcome, reluctance: float) -> float:
+    if not outcome.points:  # it goes where the least could be won, which saves the Yatzy for far too long
+        return -rules.highest_points[outcome.category]
+    is_stray = outcome.points == rules.categories[outcome.category].pattern.face
+    return (outcome.points - reluctance) * (_STRAY_DIE if is_stray else 1)
 
 
 @inlined

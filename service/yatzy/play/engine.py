@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.advice import Advice, advise, advise_many
 from yatzy.play.computer import Computer
+from yatzy.play.daily import secrecy
 from yatzy.play.daily.dealer import DEFAULT_SERIES, Daily, Dealer
 from yatzy.play.declarations import Declaration, rate_declarations
 from yatzy.play.explanation import explain as with_outcomes
@@ -271,8 +272,8 @@ class Engine:
 
     def daily(self, secret: str, date: datetime.date | str, series: str = DEFAULT_SERIES) -> Daily:
         """A day's challenge, as a server with this YATZY_DAILY_SECRET deals it. Every date is open."""
-        if not isinstance(secret, str):
-            raise invalid("Must be a string.", "secret")
+        if not secrecy.is_strong(secret):
+            raise invalid(secrecy.REQUIREMENT, "secret")
         return Daily(self.computer, Dealer(secret), date, series)
 
     def review(

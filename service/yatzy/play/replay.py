@@ -1,6 +1,6 @@
 """Checking a recorded game against the rules, and against a seed's dice."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from yatzy.errors import Code, Refusal, invalid, within
 from yatzy.play.seeds import roll_dice
@@ -65,17 +65,7 @@ def _rolled(game: Game, turn: Turn, seed: str | None) -> Game:
     if len(rolls) > (most := card.rolls + card.rules.as_extra_rolls(turn.extra_rolls)):
         bought = " Any that were bought go in `extra_rolls`." * card.rules.sells_rolls
         raise _impossible(f"This turn has only {most} rolls.{bought}", "rolls", most)
-    for index, roll in enumerate(rolls):
-        game = _declared_if_due(game, turn)
-        with within("rolls", index):
-            game = game.apply(_throw(game, roll, seed))
-        game = _declared_if_due(game, turn)
-        with within("rolls", index):
-            if index + 1 < len(rolls):
-                game = (game if index + 1 < card.rolls else game.apply(Buy())).apply(Hold(roll.hold))
-            elif roll.hold is not None and as_tuple(roll.hold) != ():
-                raise _impossible("Nothing is held after the last roll: send null.", "hold")
-    game = game.apply(Score(turn.category))
+    game = play_rolls(game, rolls, turn.category, seed).apply(Score(turn.category))
     earned = game.scorecard.extra_bonus - card.extra_bonus
     _require_agreement("points", turn.points, game.turns[-1].outcome.points)
     _require_agreement("extra_bonus", turn.extra_bonus, earned)
@@ -88,10 +78,25 @@ def _require_agreement(name: str, given: object, actual: int) -> None:
         raise _impossible(f"By this turn's rolls it is {actual}, not {_count(given, name)}.", name)
 
 
-def _declared_if_due(game: Game, turn: Turn) -> Game:
-    """A record does not say when its category was declared, since the rules do."""
-    is_due = game.scorecard.rules.declared_by and Declare in game.awaits
-    return game.apply(Declare(turn.category)) if is_due else game
+def play_rolls(game: Game, rolls: Sequence[Roll], category: str | None, seed: str | None = None) -> Game:
+    """A turn up to its last roll. A record does not say when the `category` was declared, as the rules do."""
+    game = _declared_if_due(game, category)
+    for index, roll in enumerate(rolls):
+        with within("rolls", index):
+            game = game.apply(_throw(game, roll, seed))
+        game = _declared_if_due(game, category)
+        with within("rolls", index):
+            if index + 1 < len(rolls):
+                game = (game if game.rolls_left else game.apply(Buy())).apply(Hold(roll.hold))  # type: ignore[arg-type]
+            elif roll.hold is not None and as_tuple(roll.hold) != ():
+                raise _impossible("Nothing is held after the last roll: send null.", "hold")
+    return game
+
+
+def _declared_if_due(game: Game, category: str | None) -> Game:
+    if category and game.scorecard.rules.declared_by and Declare in game.awaits:
+        return game.apply(Declare(category))
+    return game
 
 
 def dealt(game: Game, seed: str) -> Throw:

@@ -111,7 +111,7 @@ def _without_figures(turn: PlayedTurn) -> ReviewedTurn:
 
 def _packed_decisions(computer: Computer, turn: PlayedTurn) -> Iterator[bytes]:
     """The position after each roll, with the move that was made. Where one was bought, first without it."""
-    card, declared = turn.before, turn.category if computer.rules.declared_by else None
+    card, declared = turn.before, turn.declared
     score = SCORE + computer.compiled.outcome_number[turn.outcome]
     for made, roll in enumerate(turn.rolls, 1):
         bought = max(0, made - card.rolls)
@@ -124,11 +124,11 @@ def _packed_decisions(computer: Computer, turn: PlayedTurn) -> Iterator[bytes]:
 
 def _packed_throws(turn: PlayedTurn) -> Iterator[bytes]:
     """As `variance_of_luck` takes them."""
-    card, category, keep = turn.before, turn.category, NO_DICE
-    declared = category if card.rules.declared_by == "player" else None
+    card, keep = turn.before, NO_DICE
+    declared = turn.declared if card.rules.declared_by == "player" else None
     for made, roll in enumerate(turn.rolls, 1):
         yield pack_position(card, (), max(0, card.rolls - made), declared, 0, keep)
-        keep, declared = NODE[kept_faces(roll.dice, roll.hold or ())], card.rules.declared_by and category
+        keep, declared = NODE[kept_faces(roll.dice, roll.hold or ())], turn.declared
 
 
 class _Account:

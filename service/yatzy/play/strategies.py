@@ -36,8 +36,8 @@ SKILL = "skill"  # stands for every skill where a strategy is named, as in metri
 # The share of positions with a lapse, at each tenth of skill. They are those that space the means of `yatzy`
 # and `maxi-yatzy` evenly. Saved rolls mend a few lapses, so it takes more of them to cost as much.
 _TENTHS = np.linspace(0, 1, 11)
-_LAPSES = 1.0, 0.85, 0.73, 0.64, 0.55, 0.47, 0.38, 0.3, 0.21, 0.11, 0.0
-_LAPSES_WITH_SAVING = 1.0, 0.92, 0.84, 0.77, 0.71, 0.64, 0.57, 0.49, 0.39, 0.24, 0.0
+_LAPSES = 1.0, 0.86, 0.75, 0.65, 0.55, 0.46, 0.37, 0.29, 0.2, 0.11, 0.0
+_LAPSES_WITH_SAVING = 1.0, 0.91, 0.83, 0.77, 0.7, 0.64, 0.57, 0.49, 0.38, 0.24, 0.0
 
 Strength: TypeAlias = str | float
 """The name of a strategy, or a skill from 0 to 1."""

@@ -78,6 +78,10 @@ class PlayedTurn(Struct, frozen=True):
         return self.before.rules.categories[self.outcome.category].id
 
     @property
+    def declared(self) -> str | None:
+        return self.category if self.before.rules.declared_by else None
+
+    @property
     def record(self) -> Turn:
         """It replays to the same turn."""
         before, after = self.before, self.after

@@ -190,7 +190,7 @@ def start_match(service: Service, body: dict[str, Any]) -> Response:
             player = _load_player(entry)
             turns = read_turns(engine.computer.empty_card, player.pop("turns", []))
             players.append(terms.MatchPlayer(**player, turns=turns))
-    seed, physical = body.get("seed"), body.get("physical")
+    seed, physical = body.get("seed"), body.get("physical", False)
     options: dict[str, Any] = {name: body.get(name) for name in ("hints", "target", "max_extra_rolls")}
     if "daily" not in body:
         source, run = terms.dice_of(seed, physical), solve_in_steps(service)

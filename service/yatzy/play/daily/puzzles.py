@@ -33,11 +33,9 @@ class Puzzle(Struct, frozen=True, omit_defaults=True):
 
 def find_puzzles(computer: Computer, seed: str) -> list[Puzzle]:
     """The easiest first. Where a beginner seldom errs, those that fool only `greedy` make up the number."""
-    turns, hard, easy = (
-        islice(_turns(computer, seed), _MOST_TURNS),
-        dict[object, Puzzle](),
-        dict[object, Puzzle](),
-    )
+    turns = islice(_turns(computer, seed), _MOST_TURNS)
+    hard: dict[object, Puzzle] = {}
+    easy: dict[object, Puzzle] = {}
     while len(hard) < 2 * MAX_PUZZLES and (some := [*islice(turns, _TURNS_AT_ONCE)]):
         for puzzle in _puzzles_among(computer, [start for turn in some for start in turn]):
             # One for each turn, or a later roll would give away an earlier one. First turns share their card.
@@ -60,9 +58,9 @@ def _turns(computer: Computer, seed: str) -> Iterator[list[Start]]:
         card, own_seed = computer.empty_card, derived(seed, f"puzzles/{game}")
         while card.turns_left:
             turn = computer_turn(computer, _SKILL, Start(card), own_seed, NO_GOALS)
-            declared = turn.category if card.rules.declared_by else None
             yield [
-                Start(card, each.dice, card.rolls - made, declared) for made, each in enumerate(turn.rolls, 1)
+                Start(card, each.dice, card.rolls - made, turn.declared)
+                for made, each in enumerate(turn.rolls, 1)
             ]
             card = turn.after
 

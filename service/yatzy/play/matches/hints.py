@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from yatzy.play.advice import Advice, advise
 from yatzy.play.choice import shown
 from yatzy.play.computer import Computer
@@ -24,13 +26,8 @@ class Hints(NamedTuple):
 NO_HINTS = Hints()
 
 
-def _stake(match: Match) -> str:
-    """What the chances are of."""
-    return "win" if len(match.cards) > 1 else "mean" if match.terms.target is None else "target"
-
-
 def hints_work(computer: Computer, match: Match) -> float:
-    kinds = () if match.winners else {_stake(match), match.terms.entrants[match.roller].goal}
+    kinds = () if match.winners else {match.terms.stake, match.terms.entrants[match.roller].goal}
     goals = filter(None, map(match.goal, kinds))
     return sum(goal_work(computer, match.game.scorecard, goal) for goal in goals)
 
@@ -38,9 +35,11 @@ def hints_work(computer: Computer, match: Match) -> float:
 def hints_for(computer: Computer, match: Match) -> Hints:
     if match.winners:
         return Hints(chances=_result(match))
-    stake = _stake(match)
+    stake = match.terms.stake
     kind = stake if match.awaits_saboteur else match.terms.entrants[match.roller].goal
     hint = _hint(computer, match, match.goal(kind))
+    if isinstance(hint, Advice) and match.game.extra_rolls >= match.terms.max_extra_rolls:
+        hint = replace(hint, extra_roll_value=None)
     hints = Hints(hint) if isinstance(hint, Advice) else Hints(declaration=hint)
     if not (goal := match.goal(stake)):
         return hints

@@ -49,7 +49,7 @@ class Match(Struct, frozen=True):
     def is_won_at_once(self) -> bool:
         """By the roller's served hand."""
         rolls = self.game.rolls
-        return len(rolls) == 1 < len(self.cards) and tuple(sorted(rolls[0].dice)) in self.rules.winning_rolls
+        return len(rolls) == 1 and self.terms.wins_at_once(self.rules, rolls[0].dice)
 
     @property
     def winners(self) -> tuple[int, ...]:

@@ -49,10 +49,8 @@ def begin(computer: Computer, terms: Terms, histories: Sequence[Iterable[Turn]])
         if entrant.strength is not None:
             with within("players", seat):
                 computer.strategy(entrant.strength)
-    declared_by, has_computers = (
-        computer.rules.declared_by,
-        any(e.strength is not None for e in terms.entrants),
-    )
+    declared_by = computer.rules.declared_by
+    has_computers = any(entrant.strength is not None for entrant in terms.entrants)
     if declared_by and (has_computers or (declared_by == "opponent" and terms.has_house)):
         computer.require_table(declarations.PURPOSE)
     games = [_taken_up(computer.empty_card, terms, seat, turns) for seat, turns in enumerate(histories)]
@@ -66,12 +64,15 @@ def begin(computer: Computer, terms: Terms, histories: Sequence[Iterable[Turn]])
 
 
 def _taken_up(card: Scorecard, terms: Terms, seat: int, turns: Iterable[Turn]) -> Game:
-    is_physical = terms.source.physical and terms.entrants[seat].strength is None
+    entrant, source = terms.entrants[seat], terms.source
+    has_seed = (entrant.seed or not source.is_drawn) and not (source.physical and entrant.strength is None)
     with within("players", seat):
-        game = replay(card, turns, None if is_physical else terms.seed_of(seat))
+        game = replay(card, turns, terms.seed_of(seat) if has_seed else None)
         for index, turn in enumerate(game.turns):
             if turn.record.extra_rolls > terms.max_extra_rolls:
                 raise Refusal(Code.IMPOSSIBLE_GAME, _purchase_limit(terms), "turns", index, "extra_rolls")
+            if turn.rolls and terms.wins_at_once(card.rules, turn.rolls[0].dice):
+                raise Refusal(Code.GAME_OVER, "This roll won the match at once.", "turns", index, "rolls", 0)
     return game
 
 
@@ -192,6 +193,5 @@ def _computers_move(computer: Computer, match: Match, strength: Strength, goal: 
         ((best, *_),) = declarations.rate_declarations(computer, [Start(card, game.rolls[0].dice)], goals)
         return replace(match, game=game.apply(Declare(best.category)))
     turn = computer_turn(computer, strength, Start(card, declared=game.declared), match.rollers_seed, goals)
-    declared = turn.category if match.rules.declared_by else None
-    served = replace(match, game=Game(card, declared=declared, rolls=(Roll(turn.rolls[0].dice),)))
+    served = replace(match, game=Game(card, declared=turn.declared, rolls=(Roll(turn.rolls[0].dice),)))
     return served if served.is_won_at_once else match.after(turn)

@@ -11,14 +11,15 @@ from itertools import starmap
 from typing import Annotated, NamedTuple
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from yatzy.errors import Code, Refusal, clip, invalid
 from yatzy.play.computer import Computer
 from yatzy.play.matches.match import Match
 from yatzy.play.matches.terms import Day, MatchPlayer, Source, as_terms
+from yatzy.play.replay import play_rolls
 from yatzy.play.seeds import as_seed
-from yatzy.rules.game import Buy, Declare, Game, Hold, Roll, Throw, Turn
+from yatzy.rules.game import Roll, Turn
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
 from yatzy.rules.sealing import seal, unseal
@@ -62,7 +63,7 @@ def write(match: Match, revision: str) -> str:
         )
         for t in match.turns
     ]
-    seed, physical, daily = terms.source
+    seed, physical, daily, _ = terms.source
     heading = (
         match.rules.id,
         revision,
@@ -119,7 +120,7 @@ def _checked(rules: RuleSet, stored: Stored) -> Match:
     turns = tuple([Turn(tuple(starmap(Roll, rolls)), *rest) for rolls, *rest in stored.turns])  # type: ignore[arg-type]
     cards = tuple([_card(rules, turns[seat :: len(players)]) for seat in range(len(players))])
     match = Match.between_turns(terms, cards, turns)
-    return Match(terms, cards, turns, _resume(match.game, stored))
+    return replace(match, game=play_rolls(match.game, [*starmap(Roll, stored.rolls)], stored.declared))
 
 
 def _card(rules: RuleSet, turns: tuple[Turn, ...]) -> Scorecard:
@@ -127,17 +128,3 @@ def _card(rules: RuleSet, turns: tuple[Turn, ...]) -> Scorecard:
     if len(scores) < len(turns):
         raise invalid("A category is filled twice.")
     return Scorecard(rules, scores, bonus, turns[-1].rolls_left or 0 if turns else 0)
-
-
-def _resume(game: Game, stored: Stored) -> Game:
-    """Make the moves of the turn that is under way."""
-
-    def declared_if_due(game: Game) -> Game:
-        return game.apply(Declare(stored.declared)) if stored.declared and Declare in game.awaits else game
-
-    game = declared_if_due(game)
-    for made, (dice, hold) in enumerate(stored.rolls, 1):
-        game = declared_if_due(game.apply(Throw(dice)))
-        if made < len(stored.rolls):
-            game = (game if game.rolls_left else game.apply(Buy())).apply(Hold(hold or ()))
-    return game

@@ -10,6 +10,7 @@ from yatzy.errors import invalid, within
 from yatzy.play.seeds import as_seed, derived, seed_or_new
 from yatzy.play.simulation import require_goal
 from yatzy.play.strategies import Strength, as_strength
+from yatzy.rules.dice import Dice
 from yatzy.rules.game import Turn
 from yatzy.rules.goal import MAX_OPPONENTS
 from yatzy.rules.ruleset import MAX_EXTRA_ROLLS, RuleSet
@@ -33,6 +34,7 @@ class Source(NamedTuple):
     seed: str
     physical: bool = False
     daily: Day | None = None  # that the seed is of
+    is_drawn: bool = False  # just now, so that no earlier turn can have had its dice
 
 
 class MatchPlayer(Struct, frozen=True):
@@ -72,6 +74,16 @@ class Terms(Struct, frozen=True):
         """Whether a saboteur's part falls to the house, which plays it as `optimal` does for the mean."""
         return len(self.entrants) == 1 or self.source.daily is not None
 
+    @property
+    def stake(self) -> str:
+        """The goal of a player who has named none, which is also what everyone's chance is of."""
+        return _stake(self.target is not None, len(self.entrants) > 1)
+
+    def wins_at_once(self, rules: RuleSet, first_roll: Dice) -> bool:
+        """Not so for a lone player, or in a daily, whose result is a whole game."""
+        is_contest = len(self.entrants) > 1 and not self.source.daily
+        return is_contest and tuple(sorted(first_roll)) in rules.winning_rolls
+
     def seed_of(self, seat: int) -> str:
         """The first person has the match's own. Shared dice would show one player another's next rolls."""
         first_person = next((number for number, each in enumerate(self.entrants) if each.strength is None), 0)
@@ -81,9 +93,11 @@ class Terms(Struct, frozen=True):
 
 def dice_of(seed: object, physical: object) -> Source:
     """For a match that is not a daily."""
+    if type(physical) is not bool:
+        raise invalid("Must be true or false.", "physical")
     if physical and seed is not None:
         raise invalid("Give a seed or `physical`, not both.", "physical")
-    return Source(seed_or_new(seed), bool(physical))
+    return Source(seed_or_new(seed), physical, is_drawn=seed is None)
 
 
 def require_seats(players: object) -> Sequence[object]:
@@ -116,14 +130,17 @@ def as_terms(
     return terms
 
 
+def _stake(has_target: bool, has_opponents: bool) -> str:
+    return "win" if has_opponents else "target" if has_target else "mean"
+
+
 def _entrant(player: object, seat: int, has_target: bool, has_opponents: bool) -> Entrant:
     if not isinstance(player, MatchPlayer):
         raise invalid("Must be a MatchPlayer.")
     name = f"Player {seat + 1}" if player.name is None else player.name
     if not isinstance(name, str) or not _NAME.fullmatch(name):
         raise invalid(f"Must be 1 to {MAX_NAME_LENGTH} characters, with no control characters.", "name")
-    usual = "win" if has_opponents else "target" if has_target else "mean"
-    goal = usual if player.goal is None else player.goal
+    goal = _stake(has_target, has_opponents) if player.goal is None else player.goal
     require_goal(goal, has_target, has_opponents)
     seed = None if player.seed is None else as_seed(player.seed)
     is_person = player.strategy is None and player.skill is None
