@@ -243,18 +243,21 @@ class Games:
         return totals
 
 
-def _deal_alike(rolls: Sequence[Dice], games: int = 1) -> Deal:
-    dice = np.array([*map(pack_dice, rolls)]).reshape(-1, 1).repeat(games, axis=1)
-    return lambda positions: dice
+def _deal_alike(rolls: Sequence[Dice]) -> Deal:
+    dice = np.array([*map(pack_dice, rolls)]).reshape(-1, 1)
+    return lambda positions: dice if len(positions) == 1 else dice.repeat(len(positions), axis=1)
 
 
-def final_totals(computer: Computer, strategy: Strategy, schedule: Sequence[Sequence[Dice]]) -> list[int]:
-    """What a strategy scores in a whole game with these dice, or what each of its skills does."""
-    count = max(1, len(strategy.temper.lapses))
-    games = Games(computer, strategy, Start(computer.empty_card), count)
-    for rolls in schedule:
-        games.play_turn(_deal_alike(rolls, count))
-    return games.totals.tolist()
+def final_totals(
+    computer: Computer, strategies: Sequence[Strategy], schedule: Sequence[Sequence[Dice]]
+) -> list[int]:
+    """What each strategy scores in a whole game with these dice, or each of its skills does."""
+    start = Start(computer.empty_card)
+    players = [Games(computer, each, start, max(1, len(each.temper.lapses))) for each in strategies]
+    for deal in map(_deal_alike, schedule):
+        for games in players:
+            games.play_turn(deal)
+    return [total for games in players for total in games.totals.tolist()]
 
 
 def computer_turn(

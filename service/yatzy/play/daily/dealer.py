@@ -91,7 +91,8 @@ class Daily:
         """The seed, its dice and the par of each strategy."""
         computer, dice = self._computer, schedule(self._computer.rules, self._seed)
         strategies = computer.strategies if computer.table or not computer.rules.declared_by else ()
-        par = {name: final_totals(computer, computer.strategy(name), dice)[0] for name in strategies}
+        totals = final_totals(computer, [*map(computer.strategy, strategies)], dice)
+        par = dict(zip(strategies, totals, strict=True))
         return Challenge(**self.heading, seed=self._seed, schedule=dice, par=par)
 
     def match(
@@ -162,5 +163,5 @@ def _require_whole(game: Game) -> None:
 def _yardsticks(computer: Computer, seed: str) -> tuple[int | None, list[int]]:
     """The best possible total, and those of the FIELD."""
     dice = schedule(computer.rules, seed)
-    field = final_totals(computer, computer.skilled(FIELD), dice) if computer.table else []
+    field = final_totals(computer, [computer.skilled(FIELD)], dice) if computer.table else []
     return best_possible(computer, dice), field
