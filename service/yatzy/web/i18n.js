@@ -9,7 +9,7 @@ export const LANGUAGES = { en, da, sv };
 let language = "en";
 
 /** The chosen language, or else the first of the browser's that the game speaks. */
-export const languageFor = (chosen) =>
+const languageFor = (chosen) =>
   [chosen, ...navigator.languages.map((tag) => tag.split("-")[0]), "en"].find((code) =>
     Object.hasOwn(LANGUAGES, code),
   );
@@ -17,6 +17,8 @@ export const languageFor = (chosen) =>
 export function speak(chosen) {
   language = document.documentElement.lang = languageFor(chosen);
 }
+
+export const spokenLanguage = () => language;
 
 /** A phrase with its {placeholders} filled. A pair of phrases is singular and plural, by `count`. */
 export function t(key, values = {}) {
@@ -34,8 +36,22 @@ const ONE_DECIMAL = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 export const decimal = (number) => format(number, ONE_DECIMAL);
 export const signed = (number, digits = ONE_DECIMAL) =>
   format(number, { ...digits, signDisplay: "exceptZero" });
-/** A small chance keeps a digit, since "0%" would mean none. */
-export const percent = (share) =>
-  format(share, { style: "percent", ...(share < 0.01 && { maximumSignificantDigits: 1 }) });
+/** Rounding never makes a chance look impossible or certain. */
+export function percent(share) {
+  if (share > 0 && share < 0.001) return `<${percent(0.001)}`;
+  if (share > 0.99 && share < 1) return `>${percent(0.99)}`;
+  const digits = share < 0.01 ? { maximumSignificantDigits: 1 } : {};
+  return format(share, { style: "percent", roundingMode: "halfEven", ...digits }); // so two rivals' make 100
+}
+
+/** Two chances, with the digits that it takes to tell them apart. */
+export function percents(a, b) {
+  const pair = (digits) => [a, b].map((x) => format(x, { style: "percent", minimumFractionDigits: digits }));
+  const isClear = ([x, y]) => x !== y;
+  return [0, 1, 2, 3].map(pair).find(isClear) ?? pair(4);
+}
+
+export const listed = (items) => new Intl.ListFormat(language).format(items);
+
 export const day = (date) =>
   new Date(date).toLocaleDateString(language, { dateStyle: "medium", timeZone: "UTC" });

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from importlib.resources import files
 from pathlib import Path
 
-from flask import Flask, Response, request
+from flask import Flask, Response, redirect, request
 from secure import ContentSecurityPolicy, ReferrerPolicy, Secure, XContentTypeOptions
 from werkzeug.exceptions import NotFound
 from werkzeug.utils import get_content_type
@@ -55,6 +55,9 @@ def register(app: Flask, spec: bytes, game: bool) -> None:
     routes = {
         "/openapi.json": Content(Shared(spec)).send,
         **dict.fromkeys(("/docs", "/docs/<file>"), _files(_BROWSER, _BROWSER.iterdir(), inline_styles)),
+        "/docs/": lambda: redirect(
+            "../docs", 308
+        ),  # relative, as the page's own links are, for any path prefix
         "/docs/swagger/<file>": _files(swagger, (swagger / name for name in _SWAGGER_FILES), inline_styles),
     }
     if game:

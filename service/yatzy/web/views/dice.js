@@ -1,77 +1,74 @@
-// The dice on the table, and small ones for retelling a roll.
+// The dice on the table.
 
-import { hold } from "../flow.js";
-import { canHold, computersFirstRoll, currentDice, stage } from "../game.js";
+import { enteredDice, hold } from "../flow/play.js";
+import { prefersStillness } from "../flow/playback.js";
+import { canHold } from "../game/game.js";
+import { tapsFor } from "../game/hint.js";
+import { hasRealDice } from "../game/terms.js";
 import { t } from "../i18n.js";
-import { prefersStillness } from "../playback.js";
-import { $, enable, fill, html, svg } from "./dom.js";
+import { $, enable, fill, html } from "./dom.js";
+import { face } from "./faces.js";
+import { rollingSeat, shownPlayers } from "./scene.js";
 
-// The pips of each face, as cells of a three by three grid.
-const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
-
-function face(value, held) {
-  const pip = (cell) => svg("circle", { cx: 27 + 23 * (cell % 3), cy: 27 + 23 * Math.floor(cell / 3), r: 9 });
-  const attributes = { class: ["face", held && "held"], viewBox: "0 0 100 100", "aria-hidden": "true" };
-  return svg("svg", attributes, PIPS[value].map(pip));
-}
-
-export function smallDice(dice, held) {
-  const kept = held?.length ? [t("dice.holding", { dice: held.map((i) => dice[i]).join(", ") })] : [];
-  const label = [dice.join(", "), ...kept].join("; ");
-  const faces = dice.map((value, i) => face(value, held?.includes(i)));
-  return html("span", { class: "small-dice", role: "img", "aria-label": label }, faces);
-}
-
-/** `roll` tells one throw from the next, even when the faces come up the same. */
-function onTheTable({ game, rules, playback }) {
-  if (playback) return { ...playback, roll: `computer ${playback.roll}` };
-  if (stage(game) === "sabotage") return { dice: computersFirstRoll(game), held: [], roll: "computer 1" };
-  const { rolls, held } = game.turn;
-  if (rolls.length) return { dice: currentDice(game), held: canHold(game) ? held : [], roll: rolls.length };
-  return { dice: Array(rules.dice).fill(0), held: [], roll: 0 };
+function onTheTable(state) {
+  const { game, playback, entry } = state;
+  if (playback) return playback;
+  const { dice, rolls } = game.view;
+  return {
+    dice: entry.length || !dice.length ? enteredDice(state) : dice,
+    held: game.held,
+    roll: rolls.length,
+  };
 }
 
 function newDie(position) {
-  const die = html(
-    "button",
-    { class: "die" },
-    html("span", { class: "cube" }),
-    html("span", { class: "tag" }),
-  );
+  const parts = [html("span", { class: "cube" }), html("span", { class: "tag" })];
+  const die = html("button", { class: "die" }, parts);
   die.onclick = () => hold(position);
-  die.setAttribute("aria-keyshortcuts", position + 1);
   return die;
 }
 
-let lastRoll;
-const thrown = new WeakSet(); // dice that undo brings back must not seem to be rolled again
+/** A hint marks the dice that are still to be tapped, so that tapping those makes its move. */
+function tapsWanted({ game, hint, entry }) {
+  const keep = !entry.length && hint?.move?.keep;
+  return keep ? tapsFor(keep, game.view.dice, game.held) : { hold: [], release: [] };
+}
 
-export function drawDice(state) {
-  const { game, hint, playback } = state;
-  const { dice, held, roll } = onTheTable(state);
-  const tray = $("dice");
-  if (tray.children.length !== dice.length) tray.replaceChildren(...dice.map((_, i) => newDie(i)));
-  const wasHeld = playback ? held : game.turn.held;
-  [...tray.children].forEach((die, i) => {
-    const [cube, tag] = die.children;
-    const [isHeld, hinted] = [held.includes(i), hint?.hold?.includes(i) ?? false];
-    const label = t(dice[i] ? "dice.die" : "dice.blank", { number: i + 1, face: dice[i] });
-    const marks = [isHeld && t("dice.held"), hinted && t("hint")].filter(Boolean);
-    die.dataset.face = dice[i];
-    die.classList.toggle("hinted", hinted);
-    die.setAttribute("aria-label", [label, ...marks].join(", "));
-    die.setAttribute("aria-pressed", isHeld);
-    enable(die, !playback && canHold(game));
-    fill(cube, face(dice[i], isHeld));
-    fill(tag, marks[0]);
-    if (roll && roll !== lastRoll && !thrown.has(dice) && !wasHeld.includes(i)) tumble(cube, i);
-  });
-  lastRoll = roll;
-  thrown.add(dice);
+const shownRolls = new Set(); // dice that undo brings back must not seem to be rolled again
+
+function isNewRoll(state, { dice, roll }) {
+  const seat = rollingSeat(state);
+  const key = String([seat, shownPlayers(state)[seat]?.turns.length, roll, dice]);
+  const isThrown = roll > 0 && (state.playback || !hasRealDice(state.game));
+  return isThrown && !shownRolls.has(key) && shownRolls.add(key);
 }
 
 function tumble(cube, position) {
   if (prefersStillness()) return;
   const from = `translateY(-14px) rotate(${position % 2 ? 200 : -200}deg) scale(.6)`;
   cube.animate({ transform: [from, "none"] }, { duration: 280 + 35 * position, easing: "ease-out" });
+}
+
+export function drawDice(state) {
+  const { game, rules, playback } = state;
+  const table = onTheTable(state);
+  const { dice, held } = table;
+  const [taps, isRolled, mayHold] = [tapsWanted(state), isNewRoll(state, table), !playback && canHold(game)];
+  const tray = $("dice");
+  if (tray.children.length !== dice.length) tray.replaceChildren(...dice.map((_, i) => newDie(i)));
+  [...tray.children].forEach((die, i) => {
+    const [cube, tag] = die.children;
+    const isHeld = held.includes(i) && (mayHold || playback !== null);
+    const advice =
+      (taps.hold.includes(i) && t("dice.hold")) || (taps.release.includes(i) && t("dice.release"));
+    const label = t(dice[i] ? "dice.die" : "dice.blank", { number: i + 1, face: rules.faces[dice[i] - 1] });
+    die.dataset.face = dice[i];
+    die.classList.toggle("hinted", advice);
+    die.setAttribute("aria-label", advice ? `${label} (${t("hint")}: ${advice})` : label);
+    die.setAttribute("aria-pressed", isHeld);
+    enable(die, mayHold);
+    fill(cube, face(rules, dice[i], isHeld));
+    fill(tag, advice || (isHeld && t("dice.held")));
+    if (isRolled && !held.includes(i)) tumble(cube, i);
+  });
 }

@@ -25,6 +25,13 @@ export const svg = (tag, attributes = {}, ...children) =>
 /** Words for screen readers alone. */
 export const spoken = (...words) => html("span", { class: "spoken" }, words);
 
+/** A row of labelled figures, each `[kind, label, value]`. */
+export function figures(id, items) {
+  const figure = ([kind, label, value]) =>
+    html("div", { class: kind }, html("dt", {}, label), html("dd", {}, value));
+  return html("dl", { id, class: "figures" }, items.filter(Boolean).map(figure));
+}
+
 const drawn = new WeakMap();
 
 /** Replace an element's content if it differs, so that live regions, focus and animations are left in peace. */
@@ -34,8 +41,11 @@ export function fill(element, ...children) {
   drawn.set(element, next.innerHTML);
   const focused = element.contains(document.activeElement) && document.activeElement;
   element.replaceChildren(...next.childNodes);
-  if (focused && focused !== element) ($(focused.id) ?? $("roll")).focus();
+  if (focused && focused !== element) ($(focused.id) ?? $("roll")).focus({ preventScroll: true });
 }
 
 /** Unlike `disabled`, this lets a button keep the keyboard's focus. The flow ignores what is not allowed. */
 export const enable = (button, enabled) => button.setAttribute("aria-disabled", !enabled);
+
+/** An option of a `<select>`. */
+export const option = (value, label) => html("option", { value }, label);

@@ -1,58 +1,91 @@
-// The line above the dice. It is a live region, so it also says aloud what the eye sees elsewhere.
+// The lines above the dice. They are a live region, so they also say aloud what the eye sees elsewhere.
 
-import { canRoll, categoryName, computersFirstRoll, currentDice, rollsLeft, stage } from "../game.js";
+import { canRoll, dueCategory, stage } from "../game/game.js";
+import { categoryName, categoryOf, isRanked, scoreIn } from "../game/rules.js";
+import { hasNames, hasRealDice, isComputer } from "../game/terms.js";
 import { t } from "../i18n.js";
-import { smallDice } from "./dice.js";
 import { $, fill, html, spoken } from "./dom.js";
+import { smallDice, spokenDice } from "./faces.js";
+import { subjectOf } from "./scene.js";
+import { describeHint } from "./words.js";
 
-function prompt(game, rules) {
-  const { rolls, declared, options } = game.turn;
-  const name = declared && categoryName(rules, declared);
-  if (stage(game) === "declare") return declared ? t("say.declared", { name }) : t("say.declare");
-  if (stage(game) !== "play") return t(`say.${stage(game)}`);
-  if (!rolls.length) return t("say.roll");
-  if (declared) {
-    const who = game.declaredBy === "opponent" ? "say.sabotaged" : "say.playingFor";
-    return `${t(who, { name })} ${t(canRoll(game) ? "say.holdOrTake" : "say.take")}`;
-  }
-  if (options.some(({ reason }) => reason === "joker-restricted")) return t("say.joker");
-  if (!rollsLeft(game)) return t("say.choose");
-  return t(canRoll(game) ? "say.holdOrChoose" : "say.allHeld");
+function instruction(game) {
+  const { dice, rolls_left, categories } = game.view;
+  const isDue = dueCategory(game) !== null;
+  if (!dice.length) return hasRealDice(game) ? "say.enter" : "say.roll";
+  if (categories.some(({ reason }) => reason === "joker-restricted")) return "say.joker";
+  if (!rolls_left) return isDue ? "say.take" : "say.choose";
+  if (!canRoll(game)) return "say.allHeld";
+  if (hasRealDice(game)) return "say.holdAndEnter";
+  return isDue ? "say.holdOrTake" : "say.holdOrChoose";
 }
 
-const scored = (key, rules, { category, points }) => t(key, { name: categoryName(rules, category), points });
+function prompt(game, rules) {
+  const { view } = game;
+  if (stage(game) === "over") return t("say.over");
+  if (stage(game) === "declare") return t("say.declare");
+  if (stage(game) === "sabotage") return t("say.sabotage", { who: subjectOf(game, view.roller) });
+  const due = !isRanked(rules) && dueCategory(game);
+  const key = view.declared && rules.declared_by === "opponent" ? "say.sabotaged" : "say.due";
+  return [due && [t(key, { name: categoryName(rules, due) }), " "], t(instruction(game))];
+}
 
-/** Between turns: the round that has just been played. */
-const isBetweenTurns = (game) => game.undo && !["sabotage", "computer"].includes(stage(game));
-
-function words({ game, rules, hint, playback }) {
-  if (playback) return t("say.computer");
-  if (hint) return [html("strong", {}, hint.words[0]), `: ${hint.words[1]}.`];
-  if (stage(game) === "sabotage")
-    return [spoken(computersFirstRoll(game).join(", "), ". "), prompt(game, rules)];
-  if (currentDice(game)) {
-    const rolled = t("say.rolled", { dice: currentDice(game).join(", ") });
-    return [spoken(rolled, " ", t("rollsLeft", { count: rollsLeft(game) }), ". "), prompt(game, rules)];
-  }
-  if (!isBetweenTurns(game)) return prompt(game, rules);
-  const yours = scored("say.youScored", rules, game.you.turns.at(-1));
-  if (!game.computer) return `${yours} ${prompt(game, rules)}`;
+function tell(game, rules, { seat, upperBonus }) {
+  const { category, points, extra_bonus } = game.view.players[seat].turns.at(-1);
+  const score = scoreIn(categoryOf(rules, category), points);
+  const values = { who: subjectOf(game, seat), name: categoryName(rules, category), score };
   return [
-    spoken(yours, " "),
-    scored("say.computerScored", rules, game.computer.turns.at(-1)),
+    t(isRanked(rules) ? "say.hand" : "say.scored", values),
+    upperBonus > 0 && [" ", html("em", {}, t("say.upperBonus", { points: upperBonus }))],
+    extra_bonus > 0 && [" ", html("em", {}, t("say.extraBonus", { points: extra_bonus }))],
     " ",
+  ];
+}
+
+/** There is room for two turns. The others are marked on the card, and told only if they earned a bonus. */
+function news(game, rules) {
+  return game.news.map((item, i) => {
+    const told = tell(game, rules, item);
+    return i >= game.news.length - 2 || told[1] || told[2] ? told : spoken(told);
+  });
+}
+
+function words({ game, rules, hint, playback, entry }) {
+  const { dice, rolls_left, player } = game.view;
+  if (playback) {
+    const own = game.news.filter(({ seat }) => !isComputer(game.entrants[seat]));
+    return [
+      own.map((item) => tell(game, rules, item)),
+      t("say.playing", { who: subjectOf(game, playback.seat) }),
+    ];
+  }
+  if (entry.length) return t("say.enterRest");
+  if (hint) {
+    const [what, why] = describeHint(game, rules, hint);
+    return [html("strong", {}, what), " ", why];
+  }
+  const isAddressed = hasNames(game) && game.entrants.length > 1 && player !== null;
+  const rolled = [t("say.rolled", { dice: spokenDice(rules, dice) }), t("rollsLeft", { count: rolls_left })];
+  return [
+    news(game, rules),
+    dice.length > 0 && spoken(rolled.join(" "), ". "),
+    isAddressed && [html("b", {}, subjectOf(game, player), ":"), " "],
     prompt(game, rules),
   ];
 }
 
+/** Between turns, the rolls of the computer that has just played. */
+function recap({ game, playback }) {
+  const seat = game.news.at(-1)?.seat;
+  const isTrayFree = !playback && !game.view.dice.length && !hasRealDice(game);
+  return isTrayFree && seat !== undefined && isComputer(game.entrants[seat])
+    ? game.view.players[seat].turns.at(-1).rolls
+    : [];
+}
+
 export function drawMessage(state) {
-  const { game, hint, playback } = state;
-  $("message").classList.toggle("hint", hint !== null);
-  fill($("message"), words(state));
-  const rolls = game.computer && !playback && isBetweenTurns(game) ? game.computer.turns.at(-1).rolls : [];
-  fill(
-    $("recap"),
-    rolls.map(({ dice, hold }) => html("li", {}, smallDice(dice, hold))),
-  );
+  fill($("message"), html("span", {}, words(state)));
+  const rolls = recap(state).map(({ dice, hold }) => html("li", {}, smallDice(state.rules, dice, hold)));
+  fill($("recap"), rolls);
   $("recap").hidden = !rolls.length;
 }

@@ -1,0 +1,154 @@
+// The form for a new game.
+
+import * as api from "../api/requests.js";
+import { start } from "../flow/start.js";
+import { openDay } from "../game/daily.js";
+import { isUnderWay } from "../game/game.js";
+import { findRules, hasTable } from "../game/rules.js";
+import { FEWEST_PLAYERS, hasNames } from "../game/terms.js";
+import { day, spokenLanguage, t } from "../i18n.js";
+import { state } from "../state/store.js";
+import { $, fill } from "../views/dom.js";
+import { ask, isWaiting, report } from "./dialog.js";
+import { openOurRules } from "./our-rules.js";
+import { labelSkills, readPlayers, showPlayers, skillSlider } from "./players.js";
+import { openPuzzles } from "./puzzles.js";
+import { openRules } from "./rules.js";
+import { rulesetOptions, rulesetSummary } from "./ruleset-list.js";
+
+const dialog = $("setup");
+const fields = $("setup-form").elements;
+
+let offer = null; // {rulesets, rules, daily, isGone}: what the server has for the form's choices
+let wanted = null; // {ruleset, date}, where a date of null is today
+
+const readSetup = () => ({
+  mode: fields.mode.value,
+  skill: $("opponent").querySelector("input").valueAsNumber,
+  players: readPlayers(),
+});
+
+/** The server is asked afresh, since its rule sets may have changed since the page was loaded. */
+async function fetchOffer() {
+  const { rulesets } = await api.listRulesets(spokenLanguage());
+  const found = await findRules(rulesets, wanted.ruleset, spokenLanguage());
+  const rules = found ?? rulesets[0];
+  const daily = fields.mode.value === "daily" ? await openDay(rules.id, wanted.date, state.goes) : null;
+  return { rulesets, rules, daily, isGone: !found };
+}
+
+function drawMode() {
+  const mode = fields.mode.value;
+  fill($("mode-about"), t(`mode.${mode}About`));
+  $("opponent").hidden = mode !== "computer";
+  $("table-players").hidden = !hasNames({ mode });
+  $("day").hidden = mode !== "daily" || !offer?.daily;
+  const warnings = [
+    mode === "daily" && offer?.daily?.replay && t("setup.replay"),
+    isUnderWay(state.game) && t("setup.abandon"),
+  ];
+  fill($("warning"), warnings.filter(Boolean).join(" "));
+  fill($("start"), t(mode === "daily" && offer?.daily?.replay ? "setup.startReplay" : "start"));
+}
+
+function drawOffer() {
+  const { rulesets, rules, daily, isGone } = offer;
+  const isKnown = [...rulesets, ...state.ownRules].some(({ id }) => id === rules.id);
+  fill(fields.ruleset, rulesetOptions(rulesets, isKnown ? state.ownRules : [rules, ...state.ownRules]));
+  fields.ruleset.value = wanted.ruleset = rules.id;
+  fill($("rules-summary"), rulesetSummary(rulesets, rules));
+  fill($("day-date"), daily && day(daily.date));
+  $("open-puzzles").hidden = !hasTable(rules);
+  labelSkills(rules);
+  drawMode();
+  if (isGone) report(dialog, t("error.noRules"));
+}
+
+/** Resolves once the offer is on show, and never if another is asked for first. */
+function refresh() {
+  offer = null;
+  drawMode();
+  return new Promise((resolve) => {
+    ask(dialog, fetchOffer, (found) => {
+      offer = found;
+      drawOffer();
+      resolve();
+    });
+  });
+}
+
+let offered; // the latest refresh
+
+function seat(players) {
+  showPlayers(players, FEWEST_PLAYERS[fields.mode.value] ?? 1);
+  if (offer) labelSkills(offer.rules);
+}
+
+/** `choices` may have a `mode`, a `ruleset` and a `date`, in place of those of the last game. */
+export function openSetup(choices = {}) {
+  const { mode, ruleset, skill, players, date = null } = { ...state.preferences, ...choices };
+  wanted = { ruleset, date };
+  fields.mode.value = mode;
+  $("opponent").replaceChildren(skillSlider(skill));
+  seat(players);
+  dialog.showModal();
+  dialog.querySelector("input:checked").focus();
+  return (offered = refresh());
+}
+
+function begin({ rules, daily }) {
+  const setup = readSetup();
+  // Another tab may have begun the challenge while this form stood open.
+  const work = async () => start(setup, rules, daily && (await openDay(rules.id, daily.date, state.goes)));
+  ask(dialog, work, () => {
+    dialog.close();
+    $("roll").focus();
+  });
+}
+
+/** A link to a challenge starts it, unless there is something to be warned of first. */
+export async function accept({ ruleset, date }) {
+  const { game, preferences } = state;
+  if (date && game?.ruleset === ruleset && game.daily?.date === date) return;
+  const mode = date ? "daily" : preferences.mode === "daily" ? "solo" : preferences.mode;
+  await openSetup({ mode, ruleset, date });
+  if (date && !offer.isGone && !offer.daily.replay && !isUnderWay(state.game)) begin(offer);
+}
+
+/** Rules of the players' own are played as the form stands. */
+async function playOurs(rules) {
+  wanted.ruleset = rules.id;
+  await (offered = refresh());
+  if (!offer.daily?.replay) begin(offer);
+}
+
+function addPlayer(skill) {
+  seat([...readPlayers(), { name: "", skill }]);
+  $("seats").lastChild.querySelector("input").focus();
+}
+
+$("new-game").onclick = () => openSetup();
+$("add-person").onclick = () => addPlayer(null);
+$("add-computer").onclick = () => addPlayer(readSetup().skill);
+$("seats").onclick = ({ target }) => {
+  if (!target.matches("button")) return;
+  seat(readPlayers().toSpliced(Number(target.value), 1));
+  $("add-person").focus();
+};
+$("all-rules").onclick = () => offer && openRules(offer.rules);
+$("open-ours").onclick = () => offer && openOurRules(offer.rules, playOurs);
+$("open-puzzles").onclick = () => offer?.daily && openPuzzles(offer.rules, offer.daily.date);
+
+dialog.oninput = () => offer && labelSkills(offer.rules);
+dialog.onchange = ({ target }) => {
+  if (target.name === "ruleset") wanted.ruleset = target.value;
+  if (target.name === "mode") seat(readPlayers());
+  if (target.name) offered = refresh();
+};
+$("setup-form").onsubmit = async (event) => {
+  event.preventDefault();
+  if (offer) return isWaiting(dialog) || begin(offer);
+  await (isWaiting(dialog) ? offered : (offered = refresh()));
+  // A replay is announced before it starts.
+  if (dialog.open && !isWaiting(dialog) && !offer.isGone && !offer.daily?.replay) begin(offer);
+};
