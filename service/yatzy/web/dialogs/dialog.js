@@ -37,4 +37,11 @@ export async function ask(dialog, work, use, describe = describeFailure) {
   }
 }
 
+/** Stop waiting for an answer that is no longer wanted, and say why. */
+export function withdraw(dialog, words) {
+  latest.delete(dialog);
+  dialog.ariaBusy = "false";
+  report(dialog, words);
+}
+
 export const isWaiting = (dialog) => dialog.ariaBusy === "true";

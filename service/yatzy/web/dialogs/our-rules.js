@@ -7,7 +7,7 @@ import { decimal, spokenLanguage, t } from "../i18n.js";
 import { $, fill, html, option } from "../views/dom.js";
 import { describeFailure } from "../views/failure.js";
 import { shareBox } from "../views/share.js";
-import { ask, report } from "./dialog.js";
+import { ask, withdraw } from "./dialog.js";
 import { describeWorth } from "./ruleset-list.js";
 
 const dialog = $("ours");
@@ -80,7 +80,7 @@ function solve(use) {
   }
   fields.threshold.disabled = !(fields.bonus.valueAsNumber > 0);
   dialog.classList.add("stale");
-  if (!form.checkValidity()) return report(dialog, t("ours.badNumber"));
+  if (!form.checkValidity()) return withdraw(dialog, t("ours.badNumber"));
   const document = readDocument();
   const show = (rules) => {
     drawRules(rules);

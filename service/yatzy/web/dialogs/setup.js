@@ -20,6 +20,7 @@ const dialog = $("setup");
 const fields = $("setup-form").elements;
 
 let offer = null; // {rulesets, rules, daily, isGone}: what the server has for the form's choices
+let offered = null; // resolves once the offer that was last asked for is on show
 let wanted = null; // {ruleset, date}, where a date of null is today
 
 const readSetup = () => ({
@@ -64,20 +65,18 @@ function drawOffer() {
   if (isGone) report(dialog, t("error.noRules"));
 }
 
-/** Resolves once the offer is on show, and never if another is asked for first. */
 function refresh() {
   offer = null;
   drawMode();
-  return new Promise((resolve) => {
+  offered = new Promise((resolve) => {
     ask(dialog, fetchOffer, (found) => {
       offer = found;
       drawOffer();
       resolve();
     });
   });
+  return offered;
 }
-
-let offered; // the latest refresh
 
 function seat(players) {
   showPlayers(players, FEWEST_PLAYERS[fields.mode.value] ?? 1);
@@ -93,7 +92,7 @@ export function openSetup(choices = {}) {
   seat(players);
   dialog.showModal();
   dialog.querySelector("input:checked").focus();
-  return (offered = refresh());
+  return refresh();
 }
 
 function begin({ rules, daily }) {
@@ -106,20 +105,25 @@ function begin({ rules, daily }) {
   });
 }
 
+/** For a start that was asked for before the offer came, and so before any warning about it could be read. */
+function beginUnlessWarned() {
+  if (dialog.open && !isWaiting(dialog) && !offer.isGone && !offer.daily?.replay) begin(offer);
+}
+
 /** A link to a challenge starts it, unless there is something to be warned of first. */
 export async function accept({ ruleset, date }) {
   const { game, preferences } = state;
   if (date && game?.ruleset === ruleset && game.daily?.date === date) return;
   const mode = date ? "daily" : preferences.mode === "daily" ? "solo" : preferences.mode;
   await openSetup({ mode, ruleset, date });
-  if (date && !offer.isGone && !offer.daily.replay && !isUnderWay(state.game)) begin(offer);
+  if (date && !isUnderWay(state.game)) beginUnlessWarned();
 }
 
 /** Rules of the players' own are played as the form stands. */
 async function playOurs(rules) {
   wanted.ruleset = rules.id;
-  await (offered = refresh());
-  if (!offer.daily?.replay) begin(offer);
+  await refresh();
+  beginUnlessWarned();
 }
 
 function addPlayer(skill) {
@@ -143,12 +147,12 @@ dialog.oninput = () => offer && labelSkills(offer.rules);
 dialog.onchange = ({ target }) => {
   if (target.name === "ruleset") wanted.ruleset = target.value;
   if (target.name === "mode") seat(readPlayers());
-  if (target.name) offered = refresh();
+  if (target.name) refresh();
 };
 $("setup-form").onsubmit = async (event) => {
   event.preventDefault();
-  if (offer) return isWaiting(dialog) || begin(offer);
-  await (isWaiting(dialog) ? offered : (offered = refresh()));
-  // A replay is announced before it starts.
-  if (dialog.open && !isWaiting(dialog) && !offer.isGone && !offer.daily?.replay) begin(offer);
+  if (!offer) {
+    await (isWaiting(dialog) ? offered : refresh());
+    beginUnlessWarned();
+  } else if (!isWaiting(dialog)) begin(offer);
 };

@@ -6,13 +6,11 @@ import { NEW_MOMENT, state, update } from "../state/store.js";
 import { pause } from "./pace.js";
 import { resume } from "./run.js";
 
-const MOST_OWN_RULES = 10;
-
 /** Rules that the server does not list are remembered, so that they can be chosen again. */
 function withOwn({ id, name }) {
   const { ownRules, rulesets } = state;
   if (rulesets.some((listed) => listed.id === id)) return ownRules;
-  return [{ id, name }, ...ownRules.filter((own) => own.id !== id)].slice(0, MOST_OWN_RULES);
+  return [{ id, name }, ...ownRules.filter((own) => own.id !== id)];
 }
 
 /** A failure is the caller's to show, and leaves the old game as it was. */

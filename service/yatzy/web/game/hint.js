@@ -13,13 +13,10 @@ export function aimOf({ aim, outcomes }) {
   return outcome ? { category: aim, chance: outcome.hit_probability } : null;
 }
 
-/** Without a table: the best-paid category that the same dice would be held for. */
-async function roughAim(game, move) {
+/** Without a table no aim is known, but the odds tell which open categories the same dice would be held for. */
+async function suitedCategories(game, move) {
   const { categories } = await api.listCategories({ ...position(game), odds: true });
-  const [top] = categories
-    .filter(({ odds }) => odds?.chance > 0 && isSameMove(odds, move))
-    .sort((a, b) => b.odds.expected_points - a.odds.expected_points);
-  return top ? { category: top.id, chance: top.odds.chance, ifPursued: true } : null;
+  return categories.filter(({ odds }) => odds?.chance > 0 && isSameMove(odds, move)).map(({ id }) => id);
 }
 
 /** `forPoints` is the best move for points, and is there only if the goal calls for another. */
@@ -36,7 +33,7 @@ async function moveHint(game, rules) {
   if (!isSameMove(move, plain.best) && move.loss !== 0) {
     return { move, forPoints: options.find((option) => isSameMove(option, plain.best)) ?? plain.best };
   }
-  if (!hasTable(rules)) return { move, aim: move.keep ? await roughAim(game, move) : null };
+  if (!hasTable(rules)) return { move, suits: move.keep ? await suitedCategories(game, move) : [] };
   const runnerUp = plain.options.find((option) => !isSameMove(option, move));
   return { move, aim: aimOf(move), lead: runnerUp?.loss ?? Infinity };
 }

@@ -185,7 +185,7 @@ export default {
   "hint.noneWhy": "This server has not solved these rules.",
   "why.aim": "It aims for {name}.",
   "why.aimChance": "It aims for {name}, and scores there {chance} of the time.",
-  "why.odds": "Going for {name} from there works {chance} of the time.",
+  "why.suits": "It is the best hold for {names}.",
   "why.margin": "On average it beats the next best move by {points} points.",
   "why.ranks": "It gives the best hand on average.",
   "why.close": "Another move is about as good.",

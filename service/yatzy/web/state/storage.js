@@ -1,7 +1,19 @@
 // What survives a reload: one versioned value in localStorage. Nothing that cannot be read is overwritten.
 
-import { ROLL, TURN, VIEW } from "../api/shapes.js";
-import { flag, having, listOf, maybe, number, numbers, someOf, tableOf, text } from "../api/shapes.js";
+import {
+  ROLL,
+  TURN,
+  VIEW,
+  flag,
+  having,
+  listOf,
+  maybe,
+  number,
+  numbers,
+  someOf,
+  tableOf,
+  text,
+} from "../api/shapes.js";
 import { fromVersion1 } from "./migration.js";
 
 export const KEY = "yatzy";

@@ -34,7 +34,7 @@ export function chart(series, description) {
   ]);
   const numbers = series[0].values
     .map((_, i) => i + 1)
-    .filter((turn) => turn === 1 || turn % 5 === 0)
+    .filter((turn) => turns < 10 || turn === 1 || turn % 5 === 0)
     .map((turn) => svg("text", { x: x(turn), y: HEIGHT - 4, "text-anchor": "middle" }, turn));
   const lines = series.map(({ kind }, i) =>
     svg("polyline", { class: kind, points: sums[i].map((sum, turn) => `${x(turn)},${y(sum)}`).join(" ") }),

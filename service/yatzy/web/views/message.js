@@ -30,8 +30,10 @@ function prompt(game, rules) {
   return [due && [t(key, { name: categoryName(rules, due) }), " "], t(instruction(game))];
 }
 
+const lastTurn = ({ view }, seat) => view.players[seat].turns.at(-1);
+
 function tell(game, rules, { seat, upperBonus }) {
-  const { category, points, extra_bonus } = game.view.players[seat].turns.at(-1);
+  const { category, points, extra_bonus } = lastTurn(game, seat);
   const score = scoreIn(categoryOf(rules, category), points);
   const values = { who: subjectOf(game, seat), name: categoryName(rules, category), score };
   return [
@@ -46,7 +48,8 @@ function tell(game, rules, { seat, upperBonus }) {
 function news(game, rules) {
   return game.news.map((item, i) => {
     const told = tell(game, rules, item);
-    return i >= game.news.length - 2 || told[1] || told[2] ? told : spoken(told);
+    const hasBonus = item.upperBonus > 0 || lastTurn(game, item.seat).extra_bonus > 0;
+    return i >= game.news.length - 2 || hasBonus ? told : spoken(told);
   });
 }
 
@@ -79,12 +82,21 @@ function recap({ game, playback }) {
   const seat = game.news.at(-1)?.seat;
   const isTrayFree = !playback && !game.view.dice.length && !hasRealDice(game);
   return isTrayFree && seat !== undefined && isComputer(game.entrants[seat])
-    ? game.view.players[seat].turns.at(-1).rolls
+    ? lastTurn(game, seat).rolls
     : [];
 }
 
+/** The box cannot grow, so words that overflow it are set smaller. */
+function fitText(box) {
+  box.classList.remove("long");
+  box.classList.toggle("long", box.scrollHeight > box.clientHeight);
+}
+
+new ResizeObserver(() => fitText($("message"))).observe($("message"));
+
 export function drawMessage(state) {
   fill($("message"), html("span", {}, words(state)));
+  fitText($("message"));
   const rolls = recap(state).map(({ dice, hold }) => html("li", {}, smallDice(state.rules, dice, hold)));
   fill($("recap"), rolls);
   $("recap").hidden = !rolls.length;

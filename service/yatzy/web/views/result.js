@@ -13,8 +13,9 @@ import { smallDice } from "./faces.js";
 import { shownStage, subjectOf } from "./scene.js";
 import { shareBox } from "./share.js";
 
-$("result").onclick = ({ target }) =>
-  target.id === "to-puzzles" && openPuzzles(state.rules, state.game.daily.date);
+$("result").onclick = ({ target }) => {
+  if (target.id === "to-puzzles") openPuzzles(state.rules, state.game.daily.date);
+};
 
 const describeTotal = (rules, total) =>
   isRanked(rules) ? totalIn(rules, total) : t("points", { count: total });

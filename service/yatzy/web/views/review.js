@@ -129,7 +129,9 @@ function tabs(state, seat) {
   return hasNames(game) && html("div", { class: "tabs" }, reviews.bySeat.map(tab));
 }
 
-$("review").onclick = ({ target }) => target.matches(".tabs button") && update({ viewedSeat: +target.value });
+$("review").onclick = ({ target }) => {
+  if (target.matches(".tabs button")) update({ viewedSeat: Number(target.value) });
+};
 
 export function drawReview(state) {
   const { game, reviews } = state;

@@ -3,7 +3,7 @@
 import { stage, stakeOf } from "../game/game.js";
 import { tapsFor } from "../game/hint.js";
 import { categoryName, categoryOf, faceNames, isRanked, scoreIn } from "../game/rules.js";
-import { decimal, percent, percents, strategyName, t } from "../i18n.js";
+import { decimal, listed, percent, percents, strategyName, t } from "../i18n.js";
 
 export function describeStrength({ skill, strategy }) {
   if (strategy) return strategyName(strategy);
@@ -24,7 +24,7 @@ export function describeMove(rules, { action, keep, category, points }) {
 export function describeAim(rules, aim) {
   if (!aim || isRanked(rules)) return null;
   const values = { name: categoryName(rules, aim.category), chance: percent(aim.chance) };
-  return t(aim.chance > 0.995 ? "why.aim" : aim.ifPursued ? "why.odds" : "why.aimChance", values);
+  return t(aim.chance > 0.995 ? "why.aim" : "why.aimChance", values);
 }
 
 /** A gap too small to show with one decimal must not read as none. */
@@ -34,6 +34,11 @@ function describeLead(rules, lead) {
   if (lead === Infinity) return t("why.only");
   if (lead < 0.05) return t("why.close");
   return isRanked(rules) ? t("why.ranks") : t("why.margin", { points: decimal(lead) });
+}
+
+function describeGuess(rules, { move, suits }) {
+  if (suits.length) return t("why.suits", { names: listed(suits.map((id) => categoryName(rules, id))) });
+  return t(move.keep ? "why.prospects" : move.points ? "why.worth" : "why.cheapest");
 }
 
 function describeGoal(game, rules, { move, forPoints }) {
@@ -47,16 +52,15 @@ function describeGoal(game, rules, { move, forPoints }) {
 }
 
 function reasons(game, rules, hint) {
-  const { move, aim, lead } = hint;
+  const { move, aim, lead, suits } = hint;
   if (hint.forPoints) return describeGoal(game, rules, hint);
   if (move.action === "declare") return [t(`why.${stage(game)}`, { total: decimal(move.expected_score) })];
   const { rolls_left, players, roller } = game.view;
   const saves = move.category && rules.saving && rolls_left > 0 && players[roller].totals.turns_left > 1;
-  const guess = () => !aim && t(move.keep ? "why.prospects" : move.points ? "why.worth" : "why.cheapest");
   return [
     describeAim(rules, aim),
     saves && t("why.saves", { count: rolls_left }),
-    lead === undefined ? guess() : describeLead(rules, lead),
+    suits ? describeGuess(rules, hint) : describeLead(rules, lead),
   ];
 }
 
