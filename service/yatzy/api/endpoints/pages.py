@@ -55,9 +55,7 @@ def register(app: Flask, spec: bytes, game: bool) -> None:
     routes = {
         "/openapi.json": Content(Shared(spec)).send,
         **dict.fromkeys(("/docs", "/docs/<file>"), _files(_BROWSER, _BROWSER.iterdir(), inline_styles)),
-        "/docs/": lambda: redirect(
-            "../docs", 308
-        ),  # relative, as the page's own links are, for any path prefix
+        "/docs/": lambda: redirect("../docs", 308),  # relative, so that it works under a path prefix
         "/docs/swagger/<file>": _files(swagger, (swagger / name for name in _SWAGGER_FILES), inline_styles),
     }
     if game:

@@ -13,7 +13,7 @@ export class Problem extends Error {
 }
 
 /** No usable answer: the network, a gateway or the clock got in the way. */
-export class Unreachable extends Error {}
+class Unreachable extends Error {}
 
 /** Whether the service has said no, and would say so again. */
 export const isRefusal = (error) =>

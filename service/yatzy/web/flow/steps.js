@@ -11,7 +11,7 @@ import { isComputer, lacksComputers, newTerms } from "../game/terms.js";
 import { spokenLanguage } from "../i18n.js";
 import { state, update } from "../state/store.js";
 
-export const currentTerms = () => state.game ?? state.handover?.terms;
+const currentTerms = () => state.game ?? state.handover?.terms;
 
 const wantedDescription = () => `${spokenLanguage()} ${currentTerms()?.ruleset}`;
 

@@ -12,8 +12,7 @@ export function stage({ view }) {
 
 export const roller = ({ view }) => view.players[view.roller];
 
-export const hasBegun = ({ view }) =>
-  view.rolls.length > 0 || view.players.some(({ turns }) => turns.length > 0);
+const hasBegun = ({ view }) => view.rolls.length > 0 || view.players.some(({ turns }) => turns.length > 0);
 
 export const isUnderWay = (game) => game !== null && hasBegun(game) && !game.view.finished;
 
