@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.player import DESKTOP, Player
+from tests.browser.player import DESKTOP, RIGGING, Player
 from tests.server import Server
 
 expect.set_options(timeout=20_000)
@@ -31,14 +31,13 @@ def visit(browser, site):
     players = []
     with contextlib.ExitStack() as stack:
 
-        def visit(path="/", script=None, **options):
+        def visit(path="/", script="", site=site, **options):
             options = {"viewport": DESKTOP, "locale": "en-GB", "reduced_motion": "reduce"} | options
             context = stack.enter_context(browser.new_context(**options))
-            if script:
-                context.add_init_script(script)
+            context.add_init_script(RIGGING + script)
             players.append(Player(context.new_page(), site))
             players[-1].page.goto(site.url + path)
-            if path == "/":
+            if not path.startswith("/docs"):
                 players[-1].settle()
             return players[-1]
 

@@ -1,37 +1,21 @@
-"""A whole game in each mode, and the review after it."""
+"""A whole game in each mode but the daily."""
 
-import pytest
 from playwright.sync_api import expect
 
-
-def number(text):
-    return float(text.replace("\N{MINUS SIGN}", "-"))
-
-
-def test_a_game_alone_ends_in_a_review(player):
-    player.finish()
-    review = player.review()
-    assert player.column() == review["scorecard"]["scores"]
-    assert player.text("#result") == f"{review['totals']['total']} points"
-    shown = [number(text) for text in player["#account dd"].all_text_contents()]
-    assert shown == pytest.approx([review["start_score"], review["luck"], -review["loss"]], abs=0.051)
-    losses = sorted(-roll["loss"] for turn in review["turns"] for roll in turn["rolls"])
-    costs = [number(text) for text in player["#decisions b"].all_text_contents()]
-    assert costs == pytest.approx(losses[:3], abs=0.051)
-    assert [len(line.get_attribute("points").split()) for line in player["#chart polyline"].all()] == [16, 16]
+from tests.browser.player import PHONE, TOUCH
 
 
 def test_a_record_is_set_beaten_and_kept(player):
     player.start(ruleset="short")
     player.finish()
-    first = int(player.text("#total"))
+    first = player.total()
     assert player.text("#verdict") == "This is your first record."
+    assert player.text("#yardstick .total") == str(first), "the scoreboard has the game that just ended"
+    expect(player["#undo"]).to_be_disabled()
     player.start(ruleset="short")
-    assert player.text("#rival") == str(first)
     player.finish_by_hints()
-    second = int(player.text("#total"))
-    assert player.text("#verdict") == f"A new record, by {second - first}!"
-    expect(player["#flawless"]).to_be_visible()
+    second = player.total()
+    assert player.text("#verdict") == f"You beat your record by {second - first} points!"
     player.reload()
     player.click("#open-settings")
     best, mean, games, _ = player["#records td"].all_text_contents()
@@ -39,87 +23,88 @@ def test_a_record_is_set_beaten_and_kept(player):
 
 
 def test_a_game_against_the_computer(player):
-    player.start("computer", strategy="casual")
+    player.start("computer", skill=0.3)
     player.finish()
-    seed, turn = player.stored["game"]["computer"]["seed"], {"scorecard": None}
-    for _ in range(15):
-        turn = player.ask("computer-turn", seed=seed, strategy="casual", scorecard=turn["scorecard"])
-    assert player.column(2) == turn["scorecard"]["scores"]
-    lead = turn["totals"]["total"] - int(player.text("#total"))
-    assert player.text("#verdict").startswith(f"The computer won by {lead}.")
-    assert player["#recap li"].count() == len(turn["rolls"])
-    assert player["#recap .held"].count() == sum(len(roll["hold"] or ()) for roll in turn["rolls"])
+    you, computer = player.view["players"]
+    assert (computer["skill"], player.column(1)) == (0.3, computer["scorecard"]["scores"])
+    assert player.text("#headline") == "The computer won!"
+    assert player.text("#verdict").startswith(f"It ended {player.total(1)} to {you['totals']['total']}.")
+    assert player.stored["records"]["yatzy"]["lost"] == 1
 
 
 def test_the_computer_shows_its_rolls_and_holds_before_its_points(visit):
-    player = visit(reduced_motion="no-preference")
-    player.start("computer", strategy="optimal")
-    player.roll()
-    player.page.clock.install(time=0)
-    player.page.clock.pause_at(60)
-    player.pick()
-    turn = player.ask("computer-turn", seed=player.stored["game"]["computer"]["seed"])
+    timers = "window.timers = []; setTimeout = (then, ms) => ms > 500 && timers.push(then)"
+    player = visit(reduced_motion="no-preference", script=timers)
+    player.start("computer", skill=1)
+    player.play_turn()
+    (turn,) = player.view["players"][1]["turns"]
     assert len(turn["rolls"]) > 1
     for roll in turn["rolls"]:
-        assert (player.dice, player.column(2)) == (roll["dice"], {})
-        player.page.clock.run_for(750)
-        if roll["hold"] is not None:
+        assert (player.dice, player.column(1)) == (roll["dice"], {})
+        player.page.evaluate("timers.pop()()")
+        if roll is not turn["rolls"][-1]:
             assert player.held == roll["hold"]
-            player.page.clock.run_for(550)
-    assert player.column(2) == {turn["category"]: turn["points"]}
+            player.page.evaluate("timers.pop()()")
+    assert player.column(1) == {turn["category"]: turn["points"]}
+    assert player["#recap li"].count() == len(turn["rolls"])
 
-    player.play_turn()
-    assert (player.text("#roll"), len(player.column(2))) == ("Skip", 1)
+
+def test_six_round_a_table_on_a_phone(visit):
+    player = visit(viewport=PHONE, **TOUCH)
+    seats = [("Hal", 1), "Anna", "Bo", ("Eve", 0.2), "Cai", "Dee"]
+    player.start("friends", "short", players=seats)
+    assert player[".chip .name"].all_text_contents() == ["Hal", "Anna", "Bo", "Eve", "Cai", "Dee"]
+    assert [each["skill"] for each in player.view["players"]] == [1, None, None, 0.2, None, None]
+    for name in ("Anna", "Bo", "Cai", "Dee"):
+        assert player.text("#message b") == f"{name}:"
+        assert player["#card thead th:visible"].all_text_contents() == ["Upper", name, "Lower", name]
+        player.play_turn()
+    player["#player-3"].tap()
+    assert player["#card thead th:visible"].all_text_contents() == ["Upper", "Eve", "Lower", "Eve"]
+    player.finish()
+    (winner,) = player.view["winners"]
+    assert player.text("#headline") == f"{player.view['players'][winner]['name']} won!"
+    assert player["#review .tabs button"].all_text_contents() == ["Anna", "Bo", "Cai", "Dee"]
+    player.click("#review-4")
+    assert player.text("#account .total dd") == f"= {player.total(4)}"
+    assert player.stored["records"] == {}
     player.click("#roll")
-    assert (player.text("#roll"), len(player.column(2))) == ("Roll 3 rolls left", 2)
+    assert player["#seats [type=text]"].last.input_value() == "Dee"
+    expect(player["#add-person"]).to_be_disabled()
 
 
-def test_todays_challenge_is_verified_and_shared(visit, site):
-    player = visit(timezone_id="Pacific/Kiritimati", permissions=["clipboard-read", "clipboard-write"])
-    with player.page.expect_response("**/v1/daily/today?*tz=Pacific%2FKiritimati") as dealt:
-        player.start("daily")
-    daily = dealt.value.json()
-    assert player.text("#rival") == str(daily["par"]["optimal"])
+def test_friends_sabotage_each_other(player):
+    player.start("friends", "yatzy-sabotage", players=["Anna", "Bo"])
     player.roll()
-    assert player.dice == daily["schedule"][0][0]
-    player.press("h")
-    player.pick()
-    with player.page.expect_response(f"**/v1/daily/{daily['date']}/verify") as verified:
-        player.finish()
-    expect(player["#verified"]).to_be_visible()
-    player.click("#share")
-    expect(player["#share-status"]).to_have_text("Copied.")
-    line = player.page.evaluate("navigator.clipboard.readText()")
-    total = verified.value.json()["totals"]["total"]
-    assert line.startswith(f"Yatzy {daily['date']}: {total} points · Par {daily['par']['optimal']} · Luck ")
-    assert line.endswith(f" · 1 hint · {site.url}/")
+    assert "Bo: Anna rolled this." in player.text("#message")
+    player.pick("yatzy")
+    assert "Anna: The saboteur picks Yatzy." in player.text("#message")
+    assert list(player.choices) == ["yatzy"]
 
 
-def test_hints_make_par_and_a_replay_sets_no_record(player):
-    player.start("daily", "short")
-    player.finish()
-    player.start("daily", "short")
-    player.finish_by_hints()
-    assert player.text("#verdict").startswith("Exactly par. You had played these dice before")
-    assert "Replay" in player.text("#share-line")
-    player.start()
-    assert player.stored["records"]["short"]["games"] == 1
+def test_the_scorekeeper_takes_real_dice_by_touch(visit):
+    player = visit(viewport=PHONE, **TOUCH)
 
+    def tap(*selectors):
+        for selector in selectors:
+            player[selector].tap()
+            player.settle(0)
+        player.settle()
 
-def test_a_challenge_without_a_table_has_par_and_a_second_opinion(player):
-    player.start("daily", "maxi-yatzy")
-    game = player.stored["game"]
-    assert player.text("#rival") == str(game["daily"]["par"]["classic"])
-    player.finish()
-    expect(player["#verified"]).to_be_visible()
-    expect(player["#review"]).to_contain_text("luck cannot be measured")
-    assert player["#decisions li"].count() == 3
-    assert player["#chart polyline"].count() == 1
-    assert not {"null", "NaN", "undefined"} & set(player["#review"].inner_text().split())
-
-
-def test_hints_make_par_without_a_table_too(player):
-    player.start("daily", "maxi-yatzy")
-    player.finish_by_hints()
-    assert player.text("#verdict").startswith("Exactly par.")
-    expect(player["#review"]).to_contain_text("would have made 100% of your moves")
+    player.start("scorekeeper", "short", players=["Anna", ("Hal", 0.5)])
+    tap("#face-6", "#face-6", "#face-3", "#roll")
+    assert (player.dice, player.choices) == ([6, 6, 0, 0, 0], {})
+    tap("#face-1", "#face-2", "#face-4")
+    assert player.choices == {"fives": "0", "sixes": "12", "one_pair": "12"}
+    tap("#hint")
+    assert player.text("#message").startswith("Hold 6 6.")
+    tap(".die >> nth=0", ".die >> nth=1", "#face-6", "#face-5", "#face-5")
+    assert (player.dice, player.text("#roll")) == ([6, 6, 6, 5, 5], "1 roll left")
+    tap("#undo")
+    assert (player.dice, player.held) == ([6, 6, 1, 2, 4], [0, 1]), "a mistyped roll can be taken back"
+    tap("#face-6", "#face-6", "#face-5")
+    tap("#pick-sixes")
+    assert (player.total(), len(player.column(1))) == (24 + 10, 1)
+    player.write("fives", 5, 5, 5, 5, 5)
+    player.write("one_pair", 6, 6, 5, 5, 5)
+    assert player.text("#headline") == "Anna won!"

@@ -1,12 +1,11 @@
-"""Languages, themes, layout, access by keyboard and screen reader, and what the server sends."""
+"""Languages, access by keyboard and screen reader, and what the server sends."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import PHONE
-from tests.server import Server
+from tests.server import ROOT, Server
 
 
 @pytest.mark.parametrize(
@@ -31,39 +30,22 @@ def test_every_language_has_every_phrase(player):
     assert en == da == sv
 
 
-def is_dark(player):
-    colour = player["body"].evaluate("body => getComputedStyle(body).backgroundColor")
-    return max(map(int, re.findall(r"\d+", colour))) < 128
+def test_every_phrase_that_is_named_exists(player):
+    phrases = player.page.evaluate("import('./web/lang/en.js').then((module) => Object.keys(module.default))")
+    source = "".join(path.read_text() for path in (ROOT / "service/yatzy/web").rglob("*.[jh][st]*"))
+    named = set(re.findall(r'(?:\bt\(|data-text=|data-label=)"([\w.]+)"', source))
+    assert len(named) > 100
+    assert named <= set(phrases)
 
 
-def test_language_and_theme_are_chosen_in_mid_game_and_kept(visit):
-    player = visit(color_scheme="dark")
-    assert is_dark(player)
+def test_the_language_is_chosen_in_mid_game_and_kept(player):
     player.roll()
     dice = player.dice
     player.click("#open-settings")
-    player["[name=language]"].select_option("sv")
-    player["[name=theme]"].select_option("light")
-    expect(player["[data-category=full_house] th"]).to_have_text("Kåk")
+    player.choose("[name=language]", "sv")
+    assert player.text("[data-category=full_house] th") == "Kåk"
     player.reload()
-    assert (player["html"].get_attribute("lang"), is_dark(player), player.dice) == ("sv", False, dice)
-
-
-@pytest.mark.parametrize("ruleset", ["yatzy", "maxi-yatzy"])
-def test_a_phone_shows_the_whole_card_above_the_dice(visit, ruleset):
-    player = visit(viewport=PHONE, is_mobile=True, has_touch=True)
-    player.start("computer", ruleset)
-    player["#roll"].tap()
-    player.settle()
-    player[".die >> nth=2"].tap()
-    assert player.held == [2]
-    card, table, die, roll = (
-        player[part].first.bounding_box() for part in ("#card", "#table", ".die", "#roll")
-    )
-    assert card["y"] + card["height"] <= table["y"]
-    assert PHONE["height"] * 0.75 < die["y"] < roll["y"] <= PHONE["height"] - roll["height"]
-    assert min(die["width"], roll["height"]) >= 44
-    assert player.page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert (player["html"].get_attribute("lang"), player.dice) == ("sv", dice)
 
 
 def test_full_screen(player):
@@ -96,14 +78,14 @@ def test_a_screen_reader_hears_the_dice_and_the_card(player):
     player.start("computer")
     player.press("s", "1")
     page, dice = player.page, player.dice
-    expect(page.get_by_role("status")).to_contain_text(
-        f"You rolled {', '.join(map(str, dice))}. 2 rolls left."
+    expect(page.get_by_role("main").get_by_role("status")).to_contain_text(
+        f"The dice show {', '.join(map(str, dice))}. 2 rolls left."
     )
     expect(page.get_by_role("button", name=f"Die 1: {dice[0]}", pressed=True)).to_be_visible()
     expect(page.get_by_role("columnheader", name="Computer")).to_have_count(2)
     assert not re.search(r"- button(?! \")", player["body"].aria_snapshot()), "a button has no name"
-    page.get_by_role("button", name=f"Chance: score {sum(dice)} points").click()
-    expect(page.get_by_role("status")).to_contain_text(
+    page.get_by_role("button", name=f"Chance: score {sum(dice)}").click()
+    expect(page.get_by_role("main").get_by_role("status")).to_contain_text(
         f"You scored {sum(dice)} in Chance. The computer scored"
     )
 
@@ -136,7 +118,8 @@ def test_a_setting_turns_the_game_off(data_dir):
     assert statuses == [404, 404, 200]
 
 
-def test_the_api_docs_render(visit):
-    reader = visit("/docs")
+@pytest.mark.parametrize("path", ["/docs", "/docs/"])
+def test_the_api_docs_render(visit, path):
+    reader = visit(path)
     reader[".opblock-summary-path[data-path='/v1/advice']"].click()
     expect(reader[".opblock-body"]).to_contain_text("rolls_left")

@@ -1,60 +1,58 @@
-"""The page knows no rules, so each kind of rule set has to come through from the API."""
-
-from collections import Counter
+"""The page knows no rules, so each kind of rule set has to come through from the API, and be taught."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import PHONE
+from tests.browser.player import seed_with
+
+NO_COMPUTER = {"maxi-preselect", "maxi-sabotage"}  # declaring takes a table
 
 
 def test_every_rule_set_plays_a_round(player, site):
     for rules in site.get("/v1/rulesets").json()["rulesets"]:
+        if rules["id"] in NO_COMPUTER:
+            continue
         player.start("computer", rules["id"])
         names = player["[data-category] th"].all_text_contents()
         assert sorted(names) == sorted(category["name"] for category in rules["categories"])
         player.play_turn()
-        assert (len(player.column()), len(player.column(2)), len(player.dice)) == (1, 1, rules["dice"])
+        assert (len(player.column()), len(player.column(1)), len(player.dice)) == (1, 1, rules["dice"])
+
+
+def test_rules_without_a_table_say_what_they_lack(player):
+    player.set_up("computer", "maxi-sabotage")
+    player.click("#start")
+    assert "it has not solved these" in player.text("#setup .status")
+    player.press("Escape")
+    player.start(ruleset="maxi-preselect")
+    player.click("#hint")
+    assert player.text("#message").startswith("There is no hint here.")
 
 
 def test_a_sabotage_turn(player):
-    ruleset = "yatzy-sabotage"
-    player.start("computer", ruleset, "optimal")
-    player.roll()
-    declared = player.ask("declaration", ruleset=ruleset, dice=player.dice)["options"][0]["category"]
+    player.start("computer", "yatzy-sabotage")
+    player.press("s", "s")
     assert "The saboteur picks" in player.text("#message")
-    player.roll()
-    assert list(player.choices) == [declared]
+    (declared,) = player.choices
     player.pick(declared)
-
     player.reload()
-    seed = player.stored["game"]["computer"]["seed"]
-    turn = player.ask("computer-turn", ruleset=ruleset, seed=seed, declared="large_straight")
-    assert (player.stage, player.dice, len(player.choices)) == ("sabotage", turn["rolls"][0]["dice"], 15)
+    assert (player.stage, len(player.choices)) == ("sabotage", 15)
     player.click("#hint")
-    meanest = player.ask("declaration", ruleset=ruleset, dice=player.dice)["options"][0]["category"]
-    assert player["tr.hinted"].get_attribute("data-category") == meanest
+    view = player.ask("matches/actions", match=player.stored["game"]["match"], hints=True)["view"]
+    assert player["tr.hinted"].get_attribute("data-category") == view["declaration"]["options"][0]["category"]
     player.pick("large_straight")
-    assert player.column(2) == {"large_straight": turn["points"]}
-    player.click("#undo")
-    assert (player.column(2), list(player.choices)) == ({}, [declared])
+    assert list(player.column(1)) == ["large_straight"]
+    player.press("Control+z", "Control+z")
+    assert (player.column(1), list(player.choices)) == ({}, [declared])
 
 
-@pytest.mark.parametrize(("ruleset", "verified"), [("yatzy-sabotage-4", 1), ("maxi-sabotage", 0)])
-def test_a_sabotage_challenge_is_verified_if_there_is_a_table(player, ruleset, verified):
-    player.start("daily", ruleset)
-    player.finish()
-    assert player["#verified"].count() == verified
-    assert "undefined" not in player.text("#review")
-
-
-@pytest.mark.parametrize("ruleset", ["yatzy-preselect", "maxi-preselect"])
-def test_preselect_declares_before_the_roll(player, ruleset):
-    player.start(ruleset=ruleset)
+def test_preselect_declares_before_the_roll(player):
+    player.start(ruleset="yatzy-preselect")
     expect(player["#roll"]).to_be_disabled()
     player.click("#hint")
     assert player["tr.hinted"].count() == 1
     player.pick("sixes")
+    player.click("#undo")
     player.pick("chance")
     player.roll()
     assert player.choices == {"chance": str(sum(player.dice))}
@@ -68,74 +66,64 @@ def test_a_listed_order_and_a_served_hand_come_through(player):
     assert player.choices == {"chance": str(sum(player.dice))}
 
 
-def test_forced_order_offers_one_category(player):
-    player.start(ruleset="yatzy-forced")
-    player.play_turn()
+def test_a_served_generala_wins_at_once(player):
+    player.start("computer", "generala", seed=seed_with(lambda dice: len(set(dice(1, 1))) == 1))
     player.roll()
-    player.click("[data-category=chance]")
-    assert list(player.choices) == ["twos"]
+    assert player.text("#headline") == "You won!"
+    assert player.text("#verdict") == "These dice on a first roll win the game at once."
+    assert player.stored["records"]["generala"] == {"games": 0, "best": 0, "points": 0, "won": 1, "lost": 0}
 
 
-def test_a_joker_is_restricted_and_earns_its_bonus(player):
-    player.page.route("**/v1/dice?*", lambda route: route.fulfill(json={"schedule": [[[4] * 5]] * 13}))
-    player.start(ruleset="yahtzee")
-    player.roll()
-    player.pick("yahtzee")
-    player.roll()
-    assert player.choices == {"fours": "20"}
-    assert "Joker!" in player.text("#message")
-    player.pick("fours")
-    player.roll()
-    assert (player.choices["large_straight"], "ones" in player.choices) == ("40", False)
-    assert (player.text("#extra td"), player.text("#total")) == ("100", "170")
-
-
-def test_a_maxi_turn_saves_rolls_and_the_next_spends_them(visit):
-    player = visit(viewport=PHONE)
-    player.start("computer", "maxi-yatzy")
-    assert player["[name=strategy] option"].all_text_contents() == ["Classic", "Greedy"]
-    player.roll()
-    player.pick("chance")
-    assert (player.text("#saved td >> nth=0"), player.text("#roll")) == ("2", "Roll 5 rolls left")
-    schedule = player.stored["game"]["schedule"][1]
-    player.press("s", "6", "s", "s", "s", "s")
-    assert player.dice == [*schedule[4][:5], schedule[0][5]]
+def test_poker_dice_has_card_faces_and_hand_names(player):
+    player.start("scorekeeper", "poker-dice", players=["Anna", "Bo"])
+    player.enter(6, 6, 6, 5, 5)
+    assert player[".die .face"].all_text_contents() == list("AAAKK")
+    assert player.choices == {"hand": "Full house"}
     player.pick()
-    assert (player.text("#saved td >> nth=0"), player.text("#roll")) == ("0", "Roll 3 rolls left")
+    player.enter(1, 1, 2, 3, 6)
+    player.click("#hint")
+    assert "points" not in player.text("#message").replace("not for points", "")
+    player.pick()
+    assert player.text("#verdict") == "Full house beats One pair."
 
 
-def test_a_hint_without_a_table_still_says_why(player):
-    dice = [6, 1, 6, 2, 6, 6]
-    player.page.route("**/v1/dice?*", lambda route: route.fulfill(json={"schedule": [[dice] * 3] * 20}))
-    player.start(ruleset="maxi-yatzy-no-saving")
-    player.press("s", "h")
-    assert Counter(dice[i] for i in player.dice_matching(".hinted")) == {6: 4}
-    # Four sixes are certain when held. Of all 6**6 rolls, 406 have four or more of a given face.
-    unheld = 406 * 4 * 21 / 6**6
-    why = f"it lifts the next roll's average in Four of a kind from {unheld:.1f} to 24.0"
-    assert player.text("#message") == f"Hold 6 6 6 6: {why}."
+def test_the_list_is_by_family_and_tells_variants_apart(player, site):
+    rulesets = site.get("/v1/rulesets").json()["rulesets"]
+    family = [rules for rules in rulesets if rules["family"] == "yahtzee"]
+    player.click("#new-game")
+    listed = player.each("optgroup[label=Yahtzee] option", "option => option.value")
+    assert (listed[0], sorted(listed)) == ("yahtzee", sorted(rules["id"] for rules in family))
+    differences = set()
+    for rules in family:
+        player.choose("[name=ruleset]", rules["id"])
+        assert player.text("#rules-summary").startswith(rules["description"].split(". ")[0])
+        differences.add(tuple(player["#rules-summary li"].all_text_contents()))
+    assert len(differences) == len(family)
 
 
-def test_saved_rolls_are_hinted_and_reviewed_with_a_table(player):
-    player.start(ruleset="short-saving")
+@pytest.mark.parametrize("category", ["villa", "tower"])
+def test_a_name_explains_its_category_without_scoring(player, site, category):
+    player.start(ruleset="maxi-yatzy")
     player.roll()
-    player.pick("one_pair")
-    player.press("s", "s", "s", "s")
-    player.finish_by_hints()
-    _, spent, hinted = player.review()["turns"]
-    assert len(spent["rolls"]) > 3
-    assert {roll["loss"] for roll in spent["rolls"][3:] + hinted["rolls"]} == {0}
-    assert player["#account dt"].all_text_contents() == ["Expected", "Luck", "Decisions"]
+    categories = site.get("/v1/rulesets/maxi-yatzy").json()["categories"]
+    (words,) = (each["description"] for each in categories if each["name"].lower() == category)
+    player.click(f"#card th:text-is('{category.title()}'), #card .about:text-is('{category.title()}')")
+    expect(player["#rules-text"]).to_contain_text(words)
+    player.press("Escape", "r")
+    assert player["#rules-text .categories li"].count() == 20
+    assert player.column() == {}
 
 
-def test_names_from_house_rules_stay_text(player):
+def test_names_stay_text(player):
     name, fives = "<img src=x onerror=alert(1)> & {turn}", "<b>Fives</b><script>alert(1)</script>"
     player.start("daily", "markup")
     assert (player.text("#rules-name"), player.text("[data-category=fives] th")) == (name, fives)
     player.play_turn()
     assert fives in player.text("#message")
     player.finish()
-    assert player.text("#share-line").startswith(name)
-    player.click("#open-settings")
+    assert player.text("#result .line").startswith(name)
     assert player.text("#records tbody th") == player.text("option[value=markup]") == name
-    assert player["body script, [onerror], #card b, #message b"].count() == 0
+    player.start("friends", "markup", players=["<i>{score}</i>", "Bo"])
+    player.play_turn()
+    assert player.text("#message").startswith("<i>{score}</i> scored")
+    assert player["body script, [onerror], body i"].count() == 0

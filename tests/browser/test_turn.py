@@ -1,10 +1,17 @@
-"""Rolling, holding, scoring, hints, undo and keys."""
+"""Rolling, holding, scoring, undo and keys."""
 
 from playwright.sync_api import expect
 
+from yatzy.play.seeds import roll_dice
+
+
+def first_turn(player):
+    seed = player.stored["game"]["entrants"][0]["seed"]
+    return [list(roll_dice(seed, 1, roll, 5)) for roll in (1, 2, 3)]
+
 
 def test_a_turn_by_mouse(player):
-    first, second, third = player.stored["game"]["schedule"][0]
+    first, second, third = first_turn(player)
     assert (player.text("#roll"), player.choices) == ("Roll 3 rolls left", {})
     player.click("#roll")
     assert (player.dice, player.text("#roll")) == (first, "Roll 2 rolls left")
@@ -20,21 +27,12 @@ def test_a_turn_by_mouse(player):
     expect(player["#roll"]).to_be_disabled()
     options = player.ask("categories", dice=dice)["categories"]
     assert player.choices == {option["id"]: str(option["points"]) for option in options}
-    player.click("[data-category=chance] th")
-    assert (player.column(), player.text("#total")) == ({"chance": sum(dice)}, str(sum(dice)))
-
-
-def test_the_bonus_row_counts_down(player):
-    assert player.text("#bonus td") == "63 to go"
-    player.roll()
-    face = player.dice[0]
-    points = face * player.dice.count(face)
-    player.pick(list(player.choices)[face - 1])
-    assert player.text("#bonus td") == f"{63 - points} to go"
+    player.click("#pick-chance")
+    assert (player.column(), player.total()) == ({"chance": sum(dice)}, sum(dice))
 
 
 def test_keys(player):
-    first, second, third = player.stored["game"]["schedule"][0]
+    first, second, third = first_turn(player)
     player.press("1", "Space", "1", "2", "5", "6", "2")
     assert (player.dice, player.held) == (first, [0, 4])
     player.press("S")
@@ -44,10 +42,26 @@ def test_keys(player):
     player.click(".die >> nth=1")
     player.press("Space")
     assert player.dice[1] == third[1], "Space rolls after a click"
-    assert player.text("#roll") == "Roll 0 rolls left"
     player.pick("chance")
     player.press("Control+z")
     assert player.column() == {}
+
+
+def test_the_arrows_and_enter_score_as_the_legend_says(player):
+    assert "Choose a category Enter Score there" in player.text("#keys")
+    player.start("scorekeeper", players=["Anna"])
+    player.enter(2, 3, 4, 5, 6)
+    for key, category in [
+        ("ArrowDown", "large_straight"),
+        ("ArrowLeft", "sixes"),
+        ("ArrowUp", "fives"),
+        ("ArrowRight", "small_straight"),
+        ("ArrowDown", "large_straight"),
+    ]:
+        player.press(key)
+        expect(player[f"#pick-{category}"]).to_be_focused()
+    player.press("Enter")
+    assert player.column() == {"large_straight": 20}
 
 
 def test_keys_rest_while_a_dialog_is_open(player):
@@ -56,55 +70,61 @@ def test_keys_rest_while_a_dialog_is_open(player):
     assert player.dice == [0] * 5
 
 
-def test_a_hint_marks_the_best_move_and_says_why(player):
-    player.roll()
-    advice = player.ask("advice", dice=player.dice, rolls_left=2, explain=True)
-    player.click("#hint")
-    assert (player.dice_matching(".hinted"), player.held) == (advice["best"]["hold"], [])
-    best = advice["best"]
-    assert player.text("#message").startswith(f"Hold {' '.join(map(str, best['keep']))}: it aims for")
-    (aim,) = [outcome for outcome in best["outcomes"] if outcome["category"] == best["aim"]]
-    assert f"scores there {aim['hit_probability']:.0%} of the time" in player.text("#message")
-    player.press("s", "s")
-    assert player[".hinted"].count() == 0
-    best, second, *_ = player.ask("advice", dice=player.dice, rolls_left=0)["options"]
-    player.click("#hint")
-    assert player["tr.hinted"].get_attribute("data-category") == best["category"]
-    assert player.text("#message").endswith(f": {second['loss']:.1f} points better than the next best move.")
-
-
-def test_a_hint_gives_a_long_shot_its_true_chance(player):
-    player.start(ruleset="long-shot")
-    player.press("s", "s")
-    assert max(map(player.dice.count, player.dice)) == 2  # so three dice must match: 1 chance in 216
-    player.click("#hint")
-    assert "it aims for Yatzy and scores there 0.5% of the time" in player.text("#message")
-
-
 def test_undo_takes_back_both_turns_until_the_next_roll(player):
     player.start("computer")
     expect(player["#undo"]).to_be_disabled()
     player.press("s", "1", "s")
     dice = player.dice
     player.pick("chance")
-    computers = player.column(2)
-    assert len(computers) == 1
+    assert len(player.column(1)) == 1
     player.click("#undo")
-    assert (player.column(), player.column(2), player.dice, player.held) == ({}, {}, dice, [0])
+    assert (player.column(), player.column(1), player.dice, player.held) == ({}, {}, dice, [0])
     assert player.text("#roll") == "Roll 1 roll left"
     expect(player["#undo"]).to_be_disabled()
     player.pick("ones")
-    assert player.column(2) == computers, "undo does not give the computer new dice"
     player.press("s", "Control+z")
     assert list(player.column()) == ["ones"]
-    expect(player["#undo"]).to_be_disabled()
 
 
-def test_undoing_the_last_turn_counts_the_game_once(player):
-    player.start(ruleset="short")
-    player.finish()
-    player.click("#undo")
-    expect(player["#review"]).to_be_hidden()
-    player.pick()
-    player.start()
-    assert player.stored["records"]["short"]["games"] == 1
+def test_the_upper_bonus_is_counted_down_previewed_and_announced(player):
+    player.start("scorekeeper", players=["Anna"])
+    player.write("sixes", 6, 6, 6, 6, 6)
+    player.write("fives", 5, 5, 5, 5, 5)
+    assert player.text("#bonus td") == "8 to go"
+    player.enter(4, 4, 3, 3, 1)
+    assert (player.choices["fours"], player.choices["threes"]) == ("8+50", "6")
+    player.pick("fours")
+    assert player.text("#message").startswith("Anna scored 8 in Fours. Bonus: +50!")
+    assert player.total() == 113
+
+
+def test_a_joker_is_restricted_and_its_bonus_previewed_and_announced(player):
+    player.start("scorekeeper", "yahtzee", players=["Anna"])
+    player.write("yahtzee", 4, 4, 4, 4, 4)
+    player.enter(4, 4, 4, 4, 4)
+    assert player.choices == {"fours": "20+100"}
+    assert "Joker!" in player.text("#message")
+    player.pick("fours")
+    assert player.text("#message").startswith("Anna scored 20 in Fours. Extra bonus: +100!")
+    assert (player.text("#extra td"), player.total()) == ("100", 170)
+
+
+def test_forced_order_names_the_category_to_play(player):
+    player.start(ruleset="yatzy-forced")
+    player.play_turn()
+    assert player.text("#message").endswith("This turn is for Twos. Roll the dice.")
+    assert player["tr.due"].get_attribute("data-category") == "twos"
+    player.roll()
+    assert list(player.choices) == ["twos"]
+
+
+def test_saved_rolls_count_down_as_they_are_spent(player):
+    player.start(ruleset="maxi-yatzy")
+    player.roll()
+    player.pick("chance")
+    assert player.text("#roll") == "Roll 5 rolls left"
+    saved = []
+    for _ in range(5):
+        player.roll()
+        saved.append(player.text("#saved td"))
+    assert saved == ["2", "2", "2", "1", "0"]
