@@ -132,3 +132,14 @@ def test_a_second_tab_follows_the_first(player, site):
     player.play_turn()
     expect(other["td.written"]).to_have_count(2)
     assert other.errors == []
+
+
+def test_a_match_that_the_server_does_not_accept_can_be_left(player):
+    stored = player.stored
+    player.store(json.dumps(stored | {"game": stored["game"] | {"match": "match9.later"}}))
+    player.roll()
+    assert "no longer accepts it" in player.text("#impasse")
+    player.click("#start-over")
+    player.click("#start")
+    player.play_turn()
+    assert len(player.column()) == 1
