@@ -34,8 +34,9 @@ def test_among_equal_faces_a_hint_keeps_the_one_that_is_held(player, held):
 def test_a_hint_says_why(player):
     player.press("s", "h")
     best = player.ask("advice", dice=player.dice, rolls_left=2, explain=True)["best"]
-    (aim,) = [outcome for outcome in best["outcomes"] if outcome["category"] == best["aim"]]
-    assert f"scores there {aim['hit_probability']:.0%} of the time" in player.text("#message")
+    hits = {outcome["category"]: outcome["hit_probability"] for outcome in best["outcomes"]}
+    why = f"most often scores in Twos ({hits['twos']:.0%}), and keeps a {hits['yatzy']:.0%} chance of Yatzy"
+    assert (best["aim"], why in player.text("#message")) == ("yatzy", True)
     player.press("s", "s")
     assert player[".hinted"].count() == 0
     best, second, *_ = player.ask("advice", dice=player.dice, rolls_left=0)["options"]

@@ -7,10 +7,15 @@ import { hasTable } from "./rules.js";
 export const getHint = (game, rules) =>
   stage(game) === "play" ? moveHint(game, rules) : declarationHint(game);
 
-/** The category that an explained hold is played for, and the chance of points there. */
-export function aimOf({ aim, outcomes }) {
-  const outcome = outcomes?.find(({ category }) => category === aim);
-  return outcome ? { category: aim, chance: outcome.hit_probability } : null;
+const LONG_SHOT = 0.15;
+
+/** The category that an explained hold aims for. A long shot also has the `usual` one, to be believed. */
+export function aimOf({ aim, outcomes = [] }) {
+  const ends = outcomes.map(({ category, hit_probability }) => ({ category, chance: hit_probability }));
+  const aimed = ends.find(({ category }) => category === aim);
+  const [usual] = ends.toSorted((a, b) => b.chance - a.chance);
+  if (!aimed) return null;
+  return aimed.chance < LONG_SHOT && usual.chance > 2 * aimed.chance ? { ...aimed, usual } : aimed;
 }
 
 /** Without a table no aim is known, but the odds tell which open categories the same dice would be held for. */

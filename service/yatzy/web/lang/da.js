@@ -185,6 +185,7 @@ export default {
   "hint.none": "Der er intet tip her.",
   "hint.noneWhy": "Serveren har ikke løst disse regler.",
   "why.aim": "Trækket går efter {name}.",
+  "why.longShot": "Trækket giver oftest point i {usual} ({usualChance}) og bevarer {chance} chance for {name}.",
   "why.aimChance": "Trækket går efter {name} og giver point der i {chance} af tilfældene.",
   "why.suits": "Det er det bedste at holde til {names}.",
   "why.margin": "Det er i snit {points} point bedre end næstbedste træk.",

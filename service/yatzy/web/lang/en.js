@@ -184,6 +184,7 @@ export default {
   "hint.none": "There is no hint here.",
   "hint.noneWhy": "This server has not solved these rules.",
   "why.aim": "It aims for {name}.",
+  "why.longShot": "It most often scores in {usual} ({usualChance}), and keeps a {chance} chance of {name}.",
   "why.aimChance": "It aims for {name}, and scores there {chance} of the time.",
   "why.suits": "It is the best hold for {names}.",
   "why.margin": "On average it beats the next best move by {points} points.",

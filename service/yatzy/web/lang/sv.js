@@ -185,6 +185,7 @@ export default {
   "hint.none": "Här finns inget tips.",
   "hint.noneWhy": "Servern har inte löst de här reglerna.",
   "why.aim": "Draget siktar på {name}.",
+  "why.longShot": "Draget ger oftast poäng i {usual} ({usualChance}) och behåller {chance} chans till {name}.",
   "why.aimChance": "Draget siktar på {name} och ger poäng där i {chance} av fallen.",
   "why.suits": "Det är det bästa att behålla för {names}.",
   "why.margin": "Det är i snitt {points} poäng bättre än näst bästa drag.",

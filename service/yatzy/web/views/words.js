@@ -24,6 +24,10 @@ export function describeMove(rules, { action, keep, category, points }) {
 export function describeAim(rules, aim) {
   if (!aim || isRanked(rules)) return null;
   const values = { name: categoryName(rules, aim.category), chance: percent(aim.chance) };
+  if (aim.usual) {
+    const usual = { usual: categoryName(rules, aim.usual.category), usualChance: percent(aim.usual.chance) };
+    return t("why.longShot", { ...values, ...usual });
+  }
   return t(aim.chance > 0.995 ? "why.aim" : "why.aimChance", values);
 }
 
