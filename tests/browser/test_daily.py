@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.player import PHONE, TOUCH
+from tests.browser.player import PHONE, TOUCH, Player
 
 
 def day_of(player):
@@ -27,7 +27,9 @@ def test_a_challenge_is_verified_ranked_and_shared(visit, site):
     expect(player["#verified"]).to_be_visible()
     shown = [float(text) for text in player["#standing dd"].all_text_contents()]
     assert shown == pytest.approx([par, verified["percentile"], verified["best_possible"]], abs=0.5)
-    assert "Par is what perfect play scores with these dice." in player.text("#standing-notes")
+    assert "Par is what the play that is best on average scores with these dice." in player.text(
+        "#standing-notes"
+    )
     player.click("#result .copy")
     expect(player["#result .share .note"]).to_have_text("Copied.")
     line = player.page.evaluate("navigator.clipboard.readText()")
@@ -146,3 +148,23 @@ def test_puzzles_open_without_ending_the_game(player):
     player.set_up("daily")
     player.click("#open-puzzles")
     assert (player.text("#puzzles-title"), player.stored["game"]) == ("Puzzle 1 of 5", game)
+
+
+@pytest.mark.parametrize("date", ["9999-01-01", "garbage"])
+def test_a_link_to_a_day_that_is_not_open_offers_today(visit, date):
+    player = visit(f"/?rules=yatzy&daily={date}")
+    expect(player["#setup .status"]).to_contain_text("That day has no challenge yet")
+    player.click("#start")
+    assert player.stored["game"]["daily"]["date"] == "2025-03-01"
+
+
+def test_a_go_that_another_tab_begins_is_announced_as_a_replay_before_it_is_ended(player, site):
+    player.start("daily")
+    player.set_up("daily")
+    other = Player(player.page.context.new_page(), site)
+    other.open(site.url)
+    other.roll()
+    player.page.wait_for_function("() => document.querySelector('.die circle')")
+    player.click("#start")
+    expect(player["#start"]).to_have_text("Start a replay")
+    assert (player.stored["game"]["daily"]["replay"], len(player.view["rolls"])) == (False, 1)

@@ -49,7 +49,7 @@ def test_a_hint_gives_a_long_shot_its_true_chance(player):
     player.start("scorekeeper", "long-shot", players=["Anna"])
     player.enter(1, 2, 3, 4, 6, 5, 5, 1, 2, 3)  # three dice must match: 1 chance in 216
     player.click("#hint")
-    assert "It aims for Yatzy, and scores there 0.5% of the time" in player.text("#message")
+    assert "It aims for Yatzy, and 0.5% of such turns end with points there" in player.text("#message")
 
 
 def test_a_hint_without_a_table_still_says_why(player):

@@ -73,3 +73,13 @@ def test_a_link_to_rules_that_are_not_there_says_so(visit):
     expect(player["#setup .status"]).to_contain_text("does not have those rules")
     player.click("#start")
     assert player.view["ruleset"] == "yatzy"
+
+
+def test_rules_that_are_refused_offer_no_link_to_earlier_ones(player):
+    player.set_up(ruleset="short")
+    player.click("#open-ours")
+    expect(player["#ours-link"]).to_contain_text("?rules=short_")
+    player.click("#ours .close")
+    player.choose("[name=ruleset]", "maxi-yatzy")
+    player.click("#open-ours")
+    expect(player["#ours-link"]).to_be_empty()

@@ -143,3 +143,12 @@ def test_a_match_that_the_server_does_not_accept_can_be_left(player):
     player.click("#start")
     player.play_turn()
     assert len(player.column()) == 1
+
+
+@pytest.mark.parametrize("damage", [{"news": [{"seat": 9}]}, {"entrants": [{}]}])
+def test_a_game_that_disagrees_with_itself_on_its_seats_is_set_aside(player, damage):
+    player.start("computer")
+    stored = player.stored
+    player.store(json.dumps(stored | {"game": stored["game"] | damage}))
+    assert [key for key in player.page.evaluate("Object.keys(localStorage)") if "unreadable" in key]
+    assert len(player.view["players"]) == 1

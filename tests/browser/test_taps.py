@@ -108,3 +108,35 @@ def test_play_goes_on_while_a_hint_or_the_chances_are_slow(player):
     player["#roll"].tap()
     expect(player["#roll"]).to_have_text("Roll 1 roll left")
     assert player.held == [1]
+
+
+@pytest.mark.parametrize("opener", ["#new-game", "#open-rules", "tr[data-category=ones] th button"])
+def test_a_double_tap_that_closes_a_dialog_does_nothing_beneath_it(player, opener):
+    player.roll()
+    before = player.stored
+    player.click(opener)
+    double_tap(player, "dialog[open] .close")
+    assert (player.stored, player["dialog[open]"].count()) == (before, 0)
+    player.click("#roll")
+    assert player.text("#roll") == "Roll 1 roll left"
+
+
+def test_a_double_tap_on_the_last_real_die_does_not_begin_the_next_roll(player):
+    player.start("scorekeeper", players=["Anna"])
+    player.enter(1, 2, 3, 4)
+    for _ in range(2):
+        player.page.keyboard.press("6")
+        player.settle(200)
+    player.settle()
+    player.pick("chance")
+    assert player.column() == {"chance": 16}
+
+
+def test_a_sabotage_that_the_computer_has_played_out_cannot_be_tried_again(player):
+    player.start("computer", "yatzy-sabotage")
+    player.roll()
+    player.pick()
+    expect(player["#undo"]).to_be_enabled()
+    player.pick()
+    assert len(player.column(1)) == 1
+    expect(player["#undo"]).to_be_disabled()

@@ -43,6 +43,8 @@ def test_the_manual_shows_every_command_with_its_options(command):
         ("PREBUILT_DIR", "/no/such/directory"),
         ("RULESETS_DIR", "~no-such-user/rules"),
         ("RULESETS_DIR", "x" * 5000),
+        ("DAILY_ZONE", "+01:00"),
+        ("DAILY_ZONE", "../zones"),
         ("DAILY_SECRET", "x" * 31),
         ("DAILY_SECRET", "x" * 31 + "\udcff"),
         ("REQUIRE_DAILY_SECRET", "maybe"),
@@ -171,3 +173,7 @@ def test_a_secret_that_cannot_be_kept_is_not_used(tmp_path):
     with read_only(tmp_path):
         line = refusal(run("daily", *days, data_dir=tmp_path, daily_secret=None, after=UNPRIVILEGED))
     assert f"YATZY_DAILY_SECRET is not set, and {tmp_path / 'daily-secret'}" in line
+
+
+def test_the_daily_zone_is_an_iana_name():
+    assert Settings.load({"YATZY_DAILY_ZONE": "Europe/Oslo"}).daily_zone.key == "Europe/Oslo"

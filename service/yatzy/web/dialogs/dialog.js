@@ -1,12 +1,16 @@
 // What the dialogs share: closing, and asking the service while one is open.
 
 import { isFailure } from "../api/requests.js";
+import { ignoreSecondTap } from "../flow/pace.js";
 import { t } from "../i18n.js";
 import { fill, html } from "../views/dom.js";
 import { describeFailure } from "../views/failure.js";
 
 for (const button of document.querySelectorAll("dialog .close")) {
-  button.onclick = () => button.closest("dialog").close();
+  button.onclick = () => {
+    button.closest("dialog").close();
+    ignoreSecondTap();
+  };
 }
 
 const latest = new WeakMap();

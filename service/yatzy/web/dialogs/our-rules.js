@@ -80,11 +80,13 @@ function solve(use) {
   }
   fields.threshold.disabled = !(fields.bonus.valueAsNumber > 0);
   dialog.classList.add("stale");
+  $("ours-link").inert = true;
   if (!form.checkValidity()) return withdraw(dialog, t("ours.badNumber"));
   const document = readDocument();
   const show = (rules) => {
     drawRules(rules);
     dialog.classList.remove("stale");
+    $("ours-link").inert = false;
     use?.(rules);
   };
   ask(dialog, () => api.createRuleset(document, spokenLanguage()), show, describeRefusal);
@@ -102,6 +104,7 @@ export function openOurRules(rules, onPlay) {
   fields.threshold.value = rules.upper_bonus?.threshold ?? "";
   $("ours-bonus").hidden = !rules.categories.some(({ section }) => section === "upper");
   $("ours-categories").replaceChildren(...changeable(rules).map(categoryRow));
+  for (const id of ["ours-link", "ours-worth"]) fill($(id), null);
   dialog.showModal();
   solve();
 }

@@ -19,7 +19,7 @@ import { rulesetOptions, rulesetSummary } from "./ruleset-list.js";
 const dialog = $("setup");
 const fields = $("setup-form").elements;
 
-let offer = null; // {rulesets, rules, daily, isGone}: what the server has for the form's choices
+let offer = null; // {rulesets, rules, daily, lack}: what the server has for the form's choices, and what not
 let offered = null; // resolves once the offer that was last asked for is on show
 let wanted = null; // {ruleset, date}, where a date of null is today
 
@@ -34,8 +34,19 @@ async function fetchOffer() {
   const { rulesets } = await api.listRulesets(spokenLanguage());
   const found = await findRules(rulesets, wanted.ruleset, spokenLanguage());
   const rules = found ?? rulesets[0];
-  const daily = fields.mode.value === "daily" ? await openDay(rules.id, wanted.date, state.goes) : null;
-  return { rulesets, rules, daily, isGone: !found };
+  const daily = fields.mode.value === "daily" ? await dayOrToday(rules.id, wanted.date) : null;
+  const lacksDay = daily && wanted.date && daily.date !== wanted.date;
+  return { rulesets, rules, daily, lack: !found ? "error.noRules" : lacksDay ? "error.otherDay" : null };
+}
+
+/** A link may name a day that is not open yet, or no day at all. */
+async function dayOrToday(ruleset, date) {
+  try {
+    return await openDay(ruleset, date, state.goes);
+  } catch (error) {
+    if (!date || !["forbidden", "invalid-request", "not-found"].includes(error.code)) throw error;
+    return openDay(ruleset, null, state.goes);
+  }
 }
 
 function drawMode() {
@@ -53,7 +64,7 @@ function drawMode() {
 }
 
 function drawOffer() {
-  const { rulesets, rules, daily, isGone } = offer;
+  const { rulesets, rules, daily, lack } = offer;
   const isKnown = [...rulesets, ...state.ownRules].some(({ id }) => id === rules.id);
   fill(fields.ruleset, rulesetOptions(rulesets, isKnown ? state.ownRules : [rules, ...state.ownRules]));
   fields.ruleset.value = wanted.ruleset = rules.id;
@@ -62,7 +73,7 @@ function drawOffer() {
   $("open-puzzles").hidden = !hasTable(rules);
   labelSkills(rules);
   drawMode();
-  if (isGone) report(dialog, t("error.noRules"));
+  if (lack) report(dialog, t(lack));
 }
 
 function refresh() {
@@ -98,8 +109,14 @@ export function openSetup(choices = {}) {
 function begin({ rules, daily }) {
   const setup = readSetup();
   // Another tab may have begun the challenge while this form stood open.
-  const work = async () => start(setup, rules, daily && (await openDay(rules.id, daily.date, state.goes)));
-  ask(dialog, work, () => {
+  const work = async () => {
+    const dayNow = daily && (await openDay(rules.id, daily.date, state.goes));
+    const isAsOffered = dayNow?.replay === daily?.replay;
+    if (isAsOffered) await start(setup, rules, dayNow);
+    return isAsOffered;
+  };
+  ask(dialog, work, (hasStarted) => {
+    if (!hasStarted) return refresh();
     dialog.close();
     $("roll").focus();
   });
@@ -107,7 +124,7 @@ function begin({ rules, daily }) {
 
 /** For a start that was asked for before the offer came, and so before any warning about it could be read. */
 function beginUnlessWarned() {
-  if (dialog.open && !isWaiting(dialog) && !offer.isGone && !offer.daily?.replay) begin(offer);
+  if (dialog.open && !isWaiting(dialog) && !offer.lack && !offer.daily?.replay) begin(offer);
 }
 
 /** A link to a challenge starts it, unless there is something to be warned of first. */

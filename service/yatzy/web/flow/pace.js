@@ -15,3 +15,14 @@ export function endPause() {
 }
 
 export const isPaused = () => performance.now() < pausedUntil;
+
+/** For a tap that uncovers something else, such as the table or another dialog. Any control may lie there. */
+export function ignoreSecondTap() {
+  const until = performance.now() + PAUSE_MS;
+  const swallow = (event) => {
+    if (performance.now() >= until) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", swallow, { capture: true, once: true });
+}

@@ -63,6 +63,7 @@ export function enteredDice({ game, rules, entry }) {
 /** One of the real dice. The last of them makes the roll. */
 export function enter(face) {
   if (!isAllowed((game) => canRoll(game) && hasRealDice(game)) || !enteredDice(state).includes(0)) return;
+  if (isPaused() && !state.entry.length) return;
   update({ entry: [...state.entry, face] });
   const dice = enteredDice(state);
   if (!dice.includes(0)) move(moves.roll, dice);

@@ -59,7 +59,8 @@ export async function newGame(terms, rules) {
 async function act(game, rules, action, held) {
   const answer = await api.actInMatch({ match: game.match, action });
   // Nothing can be taken back once it has shown new dice or the review. Real dice may have been mistyped.
-  const isFinal = !hasRealDice(game) && (action.type === "roll" || answer.view.finished);
+  const hasSabotagedComputer = stage(game) === "sabotage" && answer.view.roller !== game.view.roller;
+  const isFinal = !hasRealDice(game) && (action.type === "roll" || hasSabotagedComputer || answer.view.finished);
   const undo = isFinal ? [] : [...game.undo, { match: game.match, held: game.held }].slice(-MOST_UNDOS);
   return arrive(game, rules, answer, { held, undo, news: newsSince(game.view, answer.view) });
 }

@@ -47,6 +47,17 @@ const TERMS = {
   hints: number,
 };
 const PROGRESS = having({ turns: listOf(listOf(TURN)), rolls: listOf(ROLL), held: numbers });
+const GAME = having({
+  ...TERMS,
+  match: text,
+  view: VIEW,
+  held: numbers,
+  bonuses: tableOf(number),
+  news: listOf(having({ seat: number })),
+  undo: listOf(having({ match: text, held: numbers })),
+});
+const agreesOnSeats = ({ entrants, news, view: { players } }) =>
+  entrants.length === players.length && news.every(({ seat }) => seat in players);
 
 const SHAPES = {
   preferences: having({
@@ -61,17 +72,7 @@ const SHAPES = {
   goes: tableOf(listOf(text)),
   ownRules: listOf(having({ id: text, name: text })),
   puzzles: maybe(having({ ruleset: text, date: text, solved: listOf(flag) })),
-  game: maybe(
-    having({
-      ...TERMS,
-      match: text,
-      view: VIEW,
-      held: numbers,
-      bonuses: tableOf(number),
-      news: listOf(having({ seat: number })),
-      undo: listOf(having({ match: text, held: numbers })),
-    }),
-  ),
+  game: maybe((game) => GAME(game) && agreesOnSeats(game)),
   handover: maybe(having({ terms: having(TERMS), progress: PROGRESS, earlier: maybe(PROGRESS) })),
 };
 
