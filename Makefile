@@ -4,7 +4,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 PYTEST := $(BIN)/pytest
 
-.PHONY: run test lint tables-maxi test-bounds test-chances test-compiling test-maxi test-browser test-clients test-deploy test-install bench soak openapi pins
+.PHONY: run test lint tables-maxi test-bounds test-tables test-chances test-compiling test-maxi test-browser test-clients test-deploy test-install bench soak openapi pins
 
 run: $(VENV)/.has-service
 	$(BIN)/yatzy serve $(ARGS)
@@ -25,7 +25,7 @@ test-bounds: $(VENV)/.has-test
 tables-maxi: $(VENV)/.has-service
 	$(BIN)/yatzy tables build --all
 
-test-chances test-compiling test-maxi test-deploy test-install: test-%: $(VENV)/.has-test
+test-tables test-chances test-compiling test-maxi test-deploy test-install: test-%: $(VENV)/.has-test
 	$(PYTEST) tests/$* $(ARGS)
 
 test-install: $(VENV)/.has-lint

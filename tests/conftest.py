@@ -42,6 +42,13 @@ def own_data_dir(data_dir, tmp_path):
     return shutil.copytree(data_dir, tmp_path / "data")
 
 
+@pytest.fixture
+def house(tmp_path):
+    """An empty directory for house rules."""
+    (directory := tmp_path / "rules").mkdir()
+    return directory
+
+
 @pytest.fixture(scope="session")
 def client(loader, engines):
     """The application in this process."""

@@ -10,10 +10,3 @@ def impatient(data_dir):
     settings = {"read_timeout": 2, "idle_timeout": 600, "operator_token": TOKEN}
     with Server(data_dir, yatzy("serve"), **settings) as server:
         yield server
-
-
-@pytest.fixture
-def house(tmp_path):
-    """An empty directory for house rules."""
-    (directory := tmp_path / "rules").mkdir()
-    return directory
