@@ -40,10 +40,11 @@ def test_a_sabotage_turn(player):
     player.click("#hint")
     view = player.ask("matches/actions", match=player.stored["game"]["match"], hints=True)["view"]
     assert player["tr.hinted"].get_attribute("data-category") == view["declaration"]["options"][0]["category"]
+    player.press("Control+z")
+    assert (player.column(), list(player.choices)) == ({}, [declared])
+    player.pick(declared)
     player.pick("large_straight")
     assert list(player.column(1)) == ["large_straight"]
-    player.press("Control+z", "Control+z")
-    assert (player.column(1), list(player.choices)) == ({}, [declared])
 
 
 def test_preselect_declares_before_the_roll(player):
