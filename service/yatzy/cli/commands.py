@@ -172,6 +172,7 @@ def simulate(
 
     from yatzy.cli.report import simulation_report
     from yatzy.play import seeds, simulation
+    from yatzy.play.strategies import strategy_and_skill
 
     if seed is not None:
         _require("--seed", seed, seeds.SEED_PATTERN)
@@ -192,10 +193,8 @@ def simulate(
     loader = _start()
     engine = loader.engine(ruleset, chances=set(goals) != {"mean"})
     players = [
-        simulation.Player(each, goal=goal)
-        if isinstance(each, str)
-        else simulation.Player(skill=each, goal=goal)
-        for each, goal in zip(strategies, goals, strict=True)
+        simulation.Player(strategy, goal=goal, skill=skill)
+        for (strategy, skill), goal in zip(map(strategy_and_skill, strategies), goals, strict=True)
     ]
     simulator = simulation.Simulator(engine.computer, players, seeds.seed_or_new(seed), target)
     with tqdm(total=games, unit=" games", unit_scale=True, mininterval=0.5) as bar:

@@ -17,6 +17,7 @@ from yatzy.play.strategies import Strength, slack_of
 from yatzy.rules.goal import Goal
 from yatzy.rules.scorecard import Scorecard
 from yatzy.solver.chances import NO_CHANCES, Chances
+from yatzy.solver.jit import Array
 
 
 class Prospect(Struct, frozen=True):
@@ -116,20 +117,19 @@ def strength_work(computer: Computer, strength: Strength, card: Scorecard, goal:
     return goal_work(computer, card, goal) if goal and slack_of(strength, card.turns_left) < inf else 0
 
 
-def win_shares(computer: Computer, cards: Sequence[Scorecard]) -> list[float]:
-    """Each card's chance against the others by the model, from one solve or estimate for them all."""
+def _outlooks_of_all(computer: Computer, cards: Sequence[Scorecard]) -> tuple[Chances, Array]:
     if table := computer.chance_table:
         chances = table.chances
     elif solved := solve_if_small(computer, cards):
         _, chances = solved
     else:
-        chances = NO_CHANCES
-    if chances is NO_CHANCES:
-        chances, outlooks = estimate_outlooks(
-            computer, [Unsolved.of(computer, card) for card in cards], chances
-        )
-    else:
-        outlooks = outlooks_of(cards, chances, computer.compiled.layout)
+        return estimate_outlooks(computer, [Unsolved.of(computer, card) for card in cards], NO_CHANCES)
+    return chances, outlooks_of(cards, chances, computer.compiled.layout)
+
+
+def win_shares(computer: Computer, cards: Sequence[Scorecard]) -> list[float]:
+    """Each card's chance against the others by the model, from one solve or estimate for them all."""
+    chances, outlooks = _outlooks_of_all(computer, cards)
     seats = np.arange(len(cards))
     shares = [chance_against(chances, outlooks[seats == seat], outlooks[seats != seat]) for seat in seats]
     computer.require_sound(chances)

@@ -68,6 +68,11 @@ def as_strength(strategy: object, skill: object) -> Strength:
     return float(skill)
 
 
+def strategy_and_skill(strength: Strength | None) -> tuple[str | None, float | None]:
+    """The reverse of `as_strength`. A person has neither."""
+    return (strength, None) if isinstance(strength, str) else (None, strength)
+
+
 def name_of(strength: Strength) -> str:
     return strength if isinstance(strength, str) else SKILL
 

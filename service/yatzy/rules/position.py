@@ -76,9 +76,9 @@ def declarable(card: Scorecard, dice: Dice) -> tuple[CategoryOption, ...]:
 
 def why_closed(card: Scorecard, category: int) -> str | None:
     """A key of REASONS, if the card's next turn cannot end in the category whatever the dice show."""
-    return (
-        None if has(card.playable, category) else "filled" if has(card.filled, category) else "out-of-order"
-    )
+    if has(card.filled, category):
+        return "filled"
+    return None if has(card.playable, category) else "out-of-order"
 
 
 def _rolls_that_can_be_left(card: Scorecard, extra_rolls: int) -> str:
@@ -150,8 +150,6 @@ class Position(Struct, frozen=True):
 
     def _reason(self, category: int) -> str:
         """Why the dice may not go in a category that is not legal."""
-        if has(self.scorecard.filled, category):  # the usual case, and quick to tell
-            return "filled"
         return why_closed(self.scorecard, category) or (
             "not-declared" if self.declared else "joker-restricted"
         )

@@ -23,3 +23,9 @@ def at_least(lowest: int, value: object, name: str) -> int:
     if (number := as_integer(value)) is None or number < lowest:
         raise invalid(f"Must be an integer of {lowest} or more.", name)
     return number
+
+
+def as_flag(value: object, name: str) -> bool:
+    if type(value) is not bool:
+        raise invalid("Must be true or false.", name)
+    return value

@@ -22,7 +22,7 @@ from yatzy.rules.dice import as_places
 from yatzy.rules.game import Buy, Declare, Game, Hold, Roll, Score, Throw, Turn
 from yatzy.rules.goal import Goal
 from yatzy.rules.scorecard import Scorecard
-from yatzy.rules.values import as_integer
+from yatzy.rules.values import as_flag, as_integer
 
 ACTIONS = {"roll": ("hold", "dice", "extra"), "score": ("category",), "declare": ("category",)}
 """Each type, and the fields that it takes."""
@@ -120,13 +120,11 @@ def _check_shape(action: Action) -> None:
         raise invalid("Must be an Action.")
     if not isinstance(action.type, str) or action.type not in ACTIONS:
         raise invalid(unknown("action", str(action.type), ACTIONS), "type")
-    if type(action.extra) is not bool:
-        raise invalid("Must be true or false.", "extra")
     given = {
         "hold": action.hold,
         "category": action.category,
         "dice": action.dice,
-        "extra": action.extra or None,
+        "extra": as_flag(action.extra, "extra") or None,
     }
     for name, value in given.items():
         if value is not None and name not in ACTIONS[action.type]:

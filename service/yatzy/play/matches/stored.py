@@ -4,7 +4,7 @@
 
 Apps keep matches for days, so what a version means never changes. The checksum catches damage. Nothing is
 signed, since whoever has the value has its seed anyway. The turn under way and the cards are checked as
-any request's are. The dice of earlier turns are only shown, and replaying them would triple an action's cost.
+any request's are. The dice of earlier turns are only shown, so an action does not pay to replay them.
 """
 
 from itertools import starmap
@@ -19,6 +19,7 @@ from yatzy.play.matches.match import Match
 from yatzy.play.matches.terms import Day, MatchPlayer, Source, as_terms
 from yatzy.play.replay import play_rolls
 from yatzy.play.seeds import as_seed
+from yatzy.play.strategies import strategy_and_skill
 from yatzy.rules.game import Roll, Turn
 from yatzy.rules.ruleset import RuleSet
 from yatzy.rules.scorecard import Scorecard
@@ -110,9 +111,7 @@ def read(computer: Computer, stored: Stored) -> Match:
 
 def _checked(rules: RuleSet, stored: Stored) -> Match:
     players = [
-        MatchPlayer(name, strength, None, goal, seed)
-        if isinstance(strength, str)
-        else MatchPlayer(name, None, strength, goal, seed)
+        MatchPlayer(name, *strategy_and_skill(strength), goal, seed)
         for name, strength, goal, seed in stored.players
     ]
     source = Source(as_seed(stored.seed), stored.physical, stored.daily and Day(*stored.daily))

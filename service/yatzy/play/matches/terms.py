@@ -14,7 +14,7 @@ from yatzy.rules.dice import Dice
 from yatzy.rules.game import Turn
 from yatzy.rules.goal import MAX_OPPONENTS
 from yatzy.rules.ruleset import MAX_EXTRA_ROLLS, RuleSet
-from yatzy.rules.values import as_tuple, at_least
+from yatzy.rules.values import as_flag, as_tuple, at_least
 
 MAX_SEATS = 1 + MAX_OPPONENTS
 MAX_NAME_LENGTH = 64
@@ -93,8 +93,7 @@ class Terms(Struct, frozen=True):
 
 def dice_of(seed: object, physical: object) -> Source:
     """For a match that is not a daily."""
-    if type(physical) is not bool:
-        raise invalid("Must be true or false.", "physical")
+    physical = as_flag(physical, "physical")
     if physical and seed is not None:
         raise invalid("Give a seed or `physical`, not both.", "physical")
     return Source(seed_or_new(seed), physical, is_drawn=seed is None)

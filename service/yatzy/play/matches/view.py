@@ -9,6 +9,7 @@ from yatzy.play.matches.hints import Hints
 from yatzy.play.matches.match import Match
 from yatzy.play.matches.referee import allowed
 from yatzy.play.matches.terms import Day
+from yatzy.play.strategies import strategy_and_skill
 from yatzy.rules.dice import Dice
 from yatzy.rules.game import Declare, Roll, Turn
 from yatzy.rules.position import CategoryOption, declarable
@@ -54,7 +55,9 @@ class View(Struct, frozen=True, omit_defaults=True):
 def view_of(match: Match, revision: str, hints: Hints) -> View:
     game, winners, seats = match.game, match.winners, len(match.cards)
     players = [
-        PlayerView(entrant.name, *_strength(entrant.strength), card, card.totals, match.turns[seat::seats])
+        PlayerView(
+            entrant.name, *strategy_and_skill(entrant.strength), card, card.totals, match.turns[seat::seats]
+        )
         for seat, (entrant, card) in enumerate(zip(match.terms.entrants, match.cards, strict=True))
     ]
     for seat, chance in enumerate(hints.chances):
@@ -79,10 +82,6 @@ def view_of(match: Match, revision: str, hints: Hints) -> View:
         advice=hints.advice,
         declaration=hints.declaration,
     )
-
-
-def _strength(strength: str | float | None) -> tuple[str | None, float | None]:
-    return (strength, None) if isinstance(strength, str) else (None, strength)
 
 
 def _categories(match: Match) -> tuple[CategoryOption, ...]:
